@@ -1,0 +1,17 @@
+/* The folder that holds the two programs, traces/ and build/. An installed copy has the same
+ * layout as a checkout, under lib/malloclab, with links to the programs in bin. */
+#ifndef BASE_HOME_H
+#define BASE_HOME_H
+
+#include "base/error.h"
+
+/* Finds it from main's argv[0]. */
+bool home_find(const char *argv0, struct error *error);
+
+/* The absolute path of a file in it, to be freed. */
+char *home_path(const char *relative);
+
+/* The same as a user would type it: relative, when the home is the current folder. */
+char *home_path_shown(const char *relative);
+
+#endif

@@ -1,0 +1,14 @@
+/* Calls beyond POSIX that only improve matters. Where one is missing, its function does nothing. */
+#ifndef BASE_PLATFORM_H
+#define BASE_PLATFORM_H
+
+/* Has this process killed when its parent dies, even by SIGKILL. */
+void platform_die_with_parent(void);
+
+/* The CPU that this process is on, or -1. */
+int platform_current_cpu(void);
+
+/* Keeps this process on one CPU. */
+void platform_pin_to_cpu(int cpu);
+
+#endif

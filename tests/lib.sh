@@ -1,0 +1,60 @@
+# Helpers for the tests in cli/. Each test_NAME() there runs under `sh -eu` in an empty folder,
+# with ROOT set to the project, and with mdriver, mlab and the programs of tools/ in PATH.
+PATH="$ROOT:$ROOT/build/tests/tools:$PATH"
+CC=${CC:-cc}
+unset MAKEFLAGS MAKELEVEL MFLAGS
+
+fail() {
+    printf '%s\n' "$*"
+    for stream in out err; do
+        if [ -s "$stream" ]; then
+            echo "--- $stream"
+            head -n 40 "$stream"
+        fi
+    done
+    exit 1
+} >&2
+
+skip() {
+    echo "$*"
+    exit 77
+}
+
+# need PROGRAM...: skips the test unless all are installed.
+need() {
+    for program; do
+        command -v "$program" >/dev/null || skip "needs $program"
+    done
+}
+
+# Skips a test that cannot work in the build of `make test-sanitize`.
+not_sanitized() {
+    [ -z "${SANITIZED:-}" ] || skip "not under the sanitizers"
+}
+
+# run STATUS COMMAND...: keeps stdout in ./out and stderr in ./err, and expects that exit status.
+run() {
+    wanted_status=$1
+    shift
+    actual_status=0
+    "$@" >out 2>err || actual_status=$?
+    [ "$actual_status" = "$wanted_status" ] || fail "exit $actual_status, not $wanted_status: $*"
+}
+
+# has FILE TEXT, lacks FILE TEXT, matches FILE EXTENDED-REGEX
+has() { grep -qF -e "$2" "$1" || fail "$1 lacks: $2"; }
+lacks() { [ -f "$1" ] && ! grep -qF -e "$2" "$1" || fail "$1 has: $2"; }
+matches() { grep -qE -e "$2" "$1" || fail "$1 does not match: $2"; }
+
+# same ACTUAL EXPECTED
+same() { [ "$1" = "$2" ] || fail "got '$1', not '$2'"; }
+
+# holds EXPRESSION: for sums on figures, as in holds "$util > 0.9".
+holds() {
+    case $1 in *null*) fail "a figure is missing: $1" ;; esac
+    awk "BEGIN { exit !($1) }" || fail "untrue: $1"
+}
+
+# json PATH: the value at a path such as runs.0.valid in ./out. See tools/jsonget.c.
+json() { jsonget out "$1"; }
+json_is() { same "$(json "$1")" "$2"; }
