@@ -16,11 +16,6 @@ is_wanted() {
     return 1
 }
 
-# generate KIND [OPTION...]
-generate() {
-    if is_wanted "gen-$1"; then "$mlab" gen "$@" -o "$traces/gen-$1.rep"; fi
-}
-
 # Programs see the same small environment, whoever runs this.
 plainly() {
     env -i PATH=/usr/bin:/bin HOME="$work" LC_ALL=C PYTHONMALLOC=malloc PYTHONHASHSEED=0 \
@@ -50,6 +45,10 @@ make_history() {
         plainly git -C history -c user.name=lab -c user.email=lab@example.org commit -qm "$commit"
     done
 }
+
+for kind in random binary coalescing realloc ramp peaks plateau small queue; do
+    if is_wanted "gen-$kind"; then "$mlab" gen "$kind" -o "$traces/gen-$kind.rep"; fi
+done
 
 for corner in sizes realloc large; do
     if is_wanted "corner-$corner"; then
