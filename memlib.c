@@ -50,6 +50,12 @@ int mem_init_limit(size_t limit) {
     return 0;
 }
 
+void mem_init_over(void *start, size_t limit) {
+    mem_deinit();
+    heap.start = start;
+    heap.limit = limit;
+}
+
 void mem_init(void) {
     (void)mem_init_limit(MEM_DEFAULT_LIMIT);
 }

@@ -33,6 +33,7 @@ void mem_write(void *address, uint64_t value, size_t length);
 int mem_init_limit(size_t limit);
 
 void mem_init(void); /* the same with the default limit; on failure every mem_sbrk is refused */
+void mem_init_over(void *start, size_t limit); /* the same in pages that the caller owns */
 void mem_deinit(void);
 void mem_reset_brk(void);
 size_t mem_limit(void);
