@@ -18,23 +18,22 @@ void trace_add_op(struct trace *trace, struct op op, uint32_t line) {
     PUSH(trace->ops, trace->op_count, op);
 }
 
-static void add_next(struct trace *trace, enum op_kind kind, uint32_t block, uint64_t size) {
-    struct op op = {.kind = (uint8_t)kind, .block = block, .size = size};
+void trace_append(struct trace *trace, struct op op) {
     trace_add_op(trace, op, HEADER_LINES + trace->op_count + 1);
 }
 
 uint32_t trace_add_malloc(struct trace *trace, uint64_t size) {
     uint32_t block = trace_add_block(trace, trace->block_count);
-    add_next(trace, OP_MALLOC, block, size);
+    trace_append(trace, (struct op){.kind = OP_MALLOC, .block = block, .size = size});
     return block;
 }
 
 void trace_add_realloc(struct trace *trace, uint32_t block, uint64_t size) {
-    add_next(trace, OP_REALLOC, block, size);
+    trace_append(trace, (struct op){.kind = OP_REALLOC, .block = block, .size = size});
 }
 
 void trace_add_free(struct trace *trace, uint32_t block) {
-    add_next(trace, OP_FREE, block, 0);
+    trace_append(trace, (struct op){.kind = OP_FREE, .block = block});
 }
 
 void trace_free(struct trace *trace) {

@@ -68,6 +68,7 @@ void trace_free(struct trace *trace);
 uint32_t trace_add_malloc(struct trace *trace, uint64_t size); /* returns the new block */
 void trace_add_realloc(struct trace *trace, uint32_t block, uint64_t size);
 void trace_add_free(struct trace *trace, uint32_t block);
+void trace_append(struct trace *trace, struct op op); /* its block is the caller's to add */
 
 /* The same with every detail chosen by the caller. */
 uint32_t trace_add_block(struct trace *trace, uint64_t id);
