@@ -26,6 +26,7 @@ bool write_file(const char *path, const void *bytes, size_t length, struct error
 
 bool is_file(const char *path); /* a regular file, or a link to one */
 bool is_directory(const char *path);
+bool is_same_file(const char *a, const char *b); /* one regular file, by whatever names */
 
 /* Adds the names in a folder to `names`, sorted, leaving out those that start with a dot. */
 bool list_directory(const char *path, struct strings *names, struct error *error);
