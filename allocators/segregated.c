@@ -71,7 +71,7 @@ static struct block *grow(size_t size) {
     size_t ahead = round_up(mem_heapsize() / GROWTH_SHARE, ALIGNMENT);
     if (ahead > MAX_GROWTH)
         ahead = MAX_GROWTH;
-    struct block *block = ahead > 4 * size ? grow_heap(ahead) : NULL;
+    struct block *block = size < ahead / 4 ? grow_heap(ahead) : NULL;
     return block ? block : grow_heap(size);
 }
 
