@@ -2,6 +2,14 @@
 
 #include "base/number.h"
 
+/* A size is kept only to guard the limit on live bytes. As a weight, rounded up to 2 GiB, it shares
+ * a word with its block, which spares each free a cache miss. */
+enum { WEIGHT_SHIFT = 31, BLOCK_BITS = 32 };
+
+static uint64_t weight_of(uint64_t size) {
+    return (size >> WEIGHT_SHIFT) + 1;
+}
+
 static bool has_room(struct addresses *addresses) {
     bool room = addresses->trace->op_count < addresses->op_limit;
     addresses->skipped.over_limit += !room;
@@ -10,13 +18,13 @@ static bool has_room(struct addresses *addresses) {
 
 /* Forgets an address. Returns the block that was there, or NO_BLOCK. */
 static uint32_t vacate(struct addresses *addresses, uint64_t address) {
-    const uint64_t *latest = address ? map_find(&addresses->live, address) : NULL;
-    if (!latest)
+    const uint64_t *entry = address ? map_find(&addresses->live, address) : NULL;
+    if (!entry)
         return NO_BLOCK;
-    const struct op *op = &addresses->trace->ops[*latest];
-    addresses->live_bytes -= op->size;
+    uint32_t block = (uint32_t)*entry;
+    addresses->live_weight -= *entry >> BLOCK_BITS;
     map_remove(&addresses->live, address);
-    return op->block;
+    return block;
 }
 
 static void release(struct addresses *addresses, uint64_t address) {
@@ -36,12 +44,12 @@ static void place(struct addresses *addresses, uint32_t block, uint64_t size, ui
     }
     if (!has_room(addresses))
         return;
-    *map_at(&addresses->live, address) = trace->op_count;
-    addresses->live_bytes += size;
     if (block == NO_BLOCK)
-        trace_add_malloc(trace, size);
+        block = trace_add_malloc(trace, size);
     else
         trace_add_realloc(trace, block, size);
+    *map_at(&addresses->live, address) = weight_of(size) << BLOCK_BITS | block;
+    addresses->live_weight += weight_of(size);
 }
 
 bool addresses_call(struct addresses *addresses, uint64_t old, uint64_t size, uint64_t result) {
@@ -49,7 +57,7 @@ bool addresses_call(struct addresses *addresses, uint64_t old, uint64_t size, ui
         addresses->skipped.failed++;
         return true;
     }
-    if (size > TRACE_SIZE_LIMIT - addresses->live_bytes)
+    if (result && addresses->live_weight + weight_of(size) > TRACE_SIZE_LIMIT >> WEIGHT_SHIFT)
         return false;
     if ((!old && !result) || !has_room(addresses))
         return true;

@@ -22,8 +22,8 @@ struct addresses {
     struct trace *trace;
     uint32_t op_limit; /* at most TRACE_OP_LIMIT */
     struct skipped skipped;
-    struct map live; /* from an address to the latest op on its block */
-    uint64_t live_bytes;
+    struct map live; /* from an address to its block, and that block's weight */
+    uint64_t live_weight;
 };
 
 /* One call, in the terms of realloc: `old` is 0 for a malloc, and `result` and `size` are 0 for a

@@ -74,6 +74,9 @@ TEST(half_of_an_mtrace_realloc_is_counted) {
 }
 
 TEST(impossible_numbers_in_a_log_are_counted) {
+    expect("+ 0x10 0x3000000000000000\n+ 0x20 0x3000000000000000\n- 0x10\n"
+           "+ 0x30 0x3000000000000000\n",
+           ANY_PID, "a 0 3458764513820540928\nf 0\na 1 3458764513820540928\n", 1);
     expect("+ 0x10 0x8\n+ 0x20 0x10000000000000000\n+ 0x30 0xffffffffffffffff\n", ANY_PID,
            "a 0 8\n", 2);
     expect("--1-- malloc(8) = 0x10\n--1-- malloc(18446744073709551616) = 0x20\n", ANY_PID,
