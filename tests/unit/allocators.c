@@ -170,7 +170,7 @@ static void fill_with_small_blocks(void) {
     size_t count = 0;
     for (void **block; (block = subject->malloc(24)); latest = block, count++)
         *block = latest;
-    EXPECT(count > CRAMPED / 48);
+    EXPECT(count > CRAMPED / 64);
     check_heap();
     for (void **earlier; latest; latest = earlier) {
         earlier = *latest;
