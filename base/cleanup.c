@@ -62,7 +62,10 @@ static void on_signal(int number) {
 
 static void take_duty(void) {
     duty.owner = getpid();
-    duty.group_count = duty.path_count = 0;
+    duty.group_count = 0;
+    while (duty.path_count)
+        free(duty.paths[--duty.path_count]);
+    free(duty.scratch);
     duty.scratch = NULL;
     atexit(at_exit);
     struct sigaction action = {.sa_handler = on_signal}, old;
