@@ -102,6 +102,8 @@ uint64_t host_find(const char *name) {
     uint64_t own = find_own(name);
     if (strcmp(name, "__stack_chk_fail_local") == 0)
         name = "__stack_chk_fail";
+    if (strcmp(name, "__cpu_model") == 0 || strcmp(name, "__cpu_indicator_init") == 0)
+        return (uint64_t)dlvsym(RTLD_DEFAULT, name, "GCC_4.8.0"); /* they have no default version */
     return own ? own : (uint64_t)dlsym(RTLD_DEFAULT, name);
 }
 

@@ -99,12 +99,14 @@ test_random_call_graphs_run_overlaid() {
         } }'
     object main 'int printf(const char *, ...); unsigned f0(unsigned, int), f1(unsigned, int),
         f2(unsigned, int); int main(void) { printf("%u\n", f0(1, 9) + f1(2, 9) + f2(3, 9)); }'
-    $CC -O2 -c m[0-9]*.c
-    $CC m*.o -o linked
-    like_system --overlay m*.o
-    like_system --lazy m*.o
-    run 0 mlab load --overlay -v m*.o
-    has err drop
+    for flags in '-O2 -fPIC' '-O0 -fno-pic'; do
+        $CC $flags -c m[0-9]*.c
+        $CC -no-pie m*.o -o linked
+        like_system --overlay m*.o
+        like_system --lazy m*.o
+        run 0 mlab load --overlay -v m*.o
+        has err drop
+    done
 }
 
 # The assembler leaves no relocation for the address of `inner`, nor for the calls within b.o.
