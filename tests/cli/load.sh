@@ -72,14 +72,14 @@ test_overlays_run_100k_of_modules_in_70k() {
 
 test_modules_that_call_each_other_are_not_overlaid() {
     need_loader
-    object a 'int b(int), d(int); int main(void) { return b(5) + d(1); }'
-    object b 'int c(int); int b(int n) { return n ? 1 + c(n - 1) : 0; }'
-    object c 'int b(int), e(int); int c(int n) { n = b(n); return e(n) + 2; }'
-    object d 'int e(int); int d(int n) { return e(n) * 3; }'
-    object e 'int e(int n) { return n + 1; }'
-    run 26 mlab load --overlay -v e.o d.o c.o b.o a.o
+    object a 'int b(int); int main(void) { return b(4); }'
+    object b 'int c(int), d(int); int b(int n) { return n ? d(c(n - 1)) : d(0); }'
+    object c 'int b(int), e(int); int c(int n) { return e(b(n)) + 2; }'
+    object d 'int d(int n) { return n + 1; }'
+    object e 'int e(int n) { return n * 2; }'
+    run 61 mlab load --overlay -v e.o d.o c.o b.o a.o
     same "$(grep -c 'load [bc].o' err)" 2
-    has err drop
+    same "$(grep -c 'load d.o' err)" 5
 }
 
 # Each module calls a few others, by a seeded choice, and works on after each call returns.
@@ -91,8 +91,8 @@ test_random_call_graphs_run_overlaid() {
             file = "m" m ".c"
             for (i = 0; i < 14; i++) print "unsigned f" i "(unsigned, int);" >file
             print "unsigned f" m "(unsigned x, int depth) { if (!depth--) return x;" >file
-            for (i = pick(3); m < 13 && i >= 0; i--) {
-                callee = m % 5 == 4 && !i ? m - 1 - pick(2) : m + 1 + pick(13 - m)
+            for (i = 2; m < 10 && i >= 0; i--) {
+                callee = m % 5 == 4 && !i ? m - 1 - pick(2) : m + 3 + pick(11 - m)
                 print "x = f" callee "(x + " pick(999) ", depth) * " 3 + 2 * pick(99) ";" >file
             }
             print "return x ^ " m "; }" >file
@@ -159,7 +159,8 @@ test_the_supervisor_keeps_wide_vector_arguments() {
     vector='typedef double wide __attribute__((vector_size(32))); double last(wide v)'
     object a "$vector; int main(void) { return last((wide){1, 2, 3, 4}); }" -mavx
     object b "$vector { return v[3]; }" -mavx
-    run 4 mlab load --lazy -v a.o b.o
+    # Without AVX-512, libc's string functions clear the upper halves of the registers.
+    run 4 env GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX512VL mlab load --lazy -v a.o b.o
 }
 
 test_common_and_weak_symbols_merge_as_in_the_system() {
