@@ -42,7 +42,8 @@ build/gen/commands.h: FORCE
 	@for name in $(call stems,$(COMMAND_SOURCES)); do echo "COMMAND($$name)"; done | $(UPDATE)
 
 build/gen/config.h: FORCE
-	@printf '%s\n' '#define BUILD_CC "$(CC)"' '// $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' | $(UPDATE)
+	@printf '%s\n' '#define BUILD_CC "$(CC)"' '#define BUILD_MM_CFLAGS "$(MM_CFLAGS)"' \
+	    '// $(CPPFLAGS) $(CFLAGS) $(LDFLAGS)' | $(UPDATE)
 
 build/gen/sources: FORCE
 	@echo $(LIBRARY_SOURCES) | $(UPDATE)

@@ -1,6 +1,7 @@
 #include "base/cleanup.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -135,4 +136,16 @@ char *scratch_path(const char *name, struct error *error) {
         duty.scratch = folder;
     }
     return path_join(duty.scratch, name);
+}
+
+int scratch_file(struct error *error) {
+    char *path = scratch_path("unnamed", error);
+    if (!path)
+        return -1;
+    int fd = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        error_set_errno(error, path);
+    unlink(path);
+    free(path);
+    return fd;
 }

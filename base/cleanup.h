@@ -17,4 +17,7 @@ void cleanup_remove_path(const char *path); /* removes it now, if it was added *
 /* A path for `name` in this process's private temporary folder, to be freed; NULL on failure. */
 char *scratch_path(const char *name, struct error *error);
 
+/* An empty file in that folder which has no name, open to read and write; -1 on failure. */
+int scratch_file(struct error *error);
+
 #endif

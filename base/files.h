@@ -24,6 +24,9 @@ void outfile_discard(struct outfile *out);
 
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
 
+/* Writes all of `bytes` to a descriptor. On failure errno says why. */
+bool write_all(int fd, const void *bytes, size_t length);
+
 bool is_file(const char *path); /* a regular file, or a link to one */
 bool is_directory(const char *path);
 bool is_same_file(const char *a, const char *b); /* one regular file, by whatever names */

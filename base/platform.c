@@ -1,6 +1,17 @@
 #define _GNU_SOURCE
 #include "base/platform.h"
 
+#include <unistd.h>
+
+uint64_t platform_memory(void) {
+#ifdef _SC_PHYS_PAGES
+    long pages = sysconf(_SC_PHYS_PAGES);
+    return pages > 0 ? (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+#else
+    return 0;
+#endif
+}
+
 #ifdef __linux__
 
 #include <sched.h>

@@ -2,6 +2,11 @@
 #ifndef BASE_PLATFORM_H
 #define BASE_PLATFORM_H
 
+#include <stdint.h>
+
+/* The bytes of RAM, or 0. */
+uint64_t platform_memory(void);
+
 /* Has this process killed when its parent dies, even by SIGKILL. */
 void platform_die_with_parent(void);
 

@@ -66,7 +66,7 @@ void put_visible(FILE *out, const char *text) {
 void put_lines(FILE *out, const char *indent, const char *text) {
     do {
         if (*text != '\n')
-            fputs(indent, out);
+            put_visible(out, indent);
         while (*text && *text != '\n') {
             if (*text == '\t')
                 putc(*text++, out);

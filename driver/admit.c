@@ -1,0 +1,82 @@
+#include "driver/admit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "clock.h"
+#include "driver/explain.h"
+
+static void add_failure(struct run *run, struct failure *failure) {
+    PUSH(run->failures.items, run->failures.count, failure);
+}
+
+/* The compiler's messages have been shown whole. The result keeps the first error among them. */
+static struct failure *compile_failure(const char *messages) {
+    const char *line = strstr(messages, "error");
+    while (line && line > messages && line[-1] != '\n')
+        line--;
+    line = line ? line : messages;
+    return failure_saying(FAIL_COMPILE,
+                          xformat("It does not compile: %.*s", (int)strcspn(line, "\n"), line));
+}
+
+static enum ending try_loading(struct run *run, const struct settings *settings,
+                               struct error *error) {
+    static const struct trace EMPTY;
+    struct plan plan;
+    if (!plan_make(&EMPTY, &plan, error))
+        return ENDED_IN_ERROR;
+    struct trial trial;
+    trial_prepare(&trial, run->subject, &plan, settings);
+    enum ending ending = trial_request(&trial, REQUEST_LOAD, error);
+    trial_end(&trial);
+    if (ending == ENDED_IN_FAILURE && run->subject->kind == SUBJECT_LIBRARY) {
+        const char *why = trial.outcome.verdict.text;
+        error_set(error, "%s cannot be run: %s", run->subject->path, *why ? why : "it crashed");
+        ending = ENDED_IN_ERROR;
+    } else if (ending == ENDED_IN_FAILURE) {
+        add_failure(run, failure_of(&trial, settings));
+    }
+    plan_free(&plan);
+    return ending;
+}
+
+static void check_globals(struct run *run, uint64_t limit) {
+    const struct symbols *symbols = &run->subject->symbols;
+    const struct symbol *largest = NULL;
+    uint64_t total = 0;
+    for (size_t i = 0; i < symbols->count; i++) {
+        const struct symbol *symbol = &symbols->items[i];
+        if (!symbol_is_users_variable(symbol))
+            continue;
+        total += symbol->size;
+        largest = largest && largest->size >= symbol->size ? largest : symbol;
+    }
+    if (!largest || total <= limit)
+        return;
+    struct failure *failure = failure_saying(
+        FAIL_RULE, xformat("Its globals take %s bytes, which breaks the rule %s: at most %s, since "
+                           "metadata belongs in the heap. The largest is %s, with %s.",
+                           count_text(total).text, rule_name(RULE_GLOBALS), count_text(limit).text,
+                           largest->name, count_text(largest->size).text));
+    failure->rule = rule_name(RULE_GLOBALS);
+    add_failure(run, failure);
+}
+
+enum ending admit(struct run *run, const struct settings *settings, struct error *error) {
+    enum compiled compiled = subject_open(run->subject, error);
+    if (compiled != COMPILED && settings->deadline > 0 && clock_now() >= settings->deadline)
+        return ENDED_BY_DEADLINE;
+    if (compiled == UNAVAILABLE)
+        return ENDED_IN_ERROR;
+    if (compiled == REJECTED) {
+        add_failure(run, compile_failure(error->text));
+        return ENDED_IN_FAILURE;
+    }
+    run->alignment = alignment_for(run->subject, settings);
+    enum ending ending = try_loading(run, settings, error);
+    if (ending == ENDED_WELL)
+        check_globals(run, settings->max_globals);
+    return ending;
+}

@@ -1,0 +1,97 @@
+#include "driver/result.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+const char *failure_kind_name(enum failure_kind kind) {
+    static const char *const NAMES[FAIL_KINDS] = {
+        [FAIL_NONE] = "none",       [FAIL_RESOURCES] = "resources",
+        [FAIL_COMPILE] = "compile", [FAIL_LOAD] = "compile",
+        [FAIL_MISSING] = "missing", [FAIL_INIT] = "init",
+        [FAIL_BOUNDS] = "bounds",   [FAIL_OUT_OF_MEMORY] = "out-of-memory",
+        [FAIL_OVERLAP] = "overlap", [FAIL_ALIGNMENT] = "alignment",
+        [FAIL_PAYLOAD] = "payload", [FAIL_REALLOC] = "realloc",
+        [FAIL_CALLOC] = "calloc",   [FAIL_PAST_BREAK] = "past-break",
+        [FAIL_CRASH] = "crash",     [FAIL_CHECKHEAP] = "checkheap",
+        [FAIL_EXIT] = "exit",       [FAIL_TIMEOUT] = "timeout",
+        [FAIL_RULE] = "rule"};
+    return NAMES[kind];
+}
+
+uint32_t failure_line(const struct failure *failure) {
+    return failure->op == NO_OP ? 0 : failure->trace->lines[failure->op];
+}
+
+void culprit_free(struct culprit *culprit) {
+    free(culprit->deed);
+    free(culprit->source);
+    free(culprit->function);
+    free(culprit->text);
+    strings_free(&culprit->called);
+    *culprit = (struct culprit){0};
+}
+
+void failure_free(struct failure *failure) {
+    if (!failure)
+        return;
+    culprit_free(&failure->culprit);
+    strings_free(&failure->notes);
+    strings_free(&failure->repro);
+    free(failure->message);
+    free(failure->rerun);
+    free(failure->debug);
+    free(failure);
+}
+
+struct failures run_failures(const struct run *run) {
+    struct failures all = {0};
+    for (size_t i = 0; i < run->failures.count; i++)
+        PUSH(all.items, all.count, run->failures.items[i]);
+    for (const struct trace_result *result = run->traces; result->trace; result++)
+        if (result->failure)
+            PUSH(all.items, all.count, result->failure);
+    if (run->holdout.failure)
+        PUSH(all.items, all.count, run->holdout.failure);
+    return all;
+}
+
+double kops_of(const struct trace_result *result) {
+    return result->trace->op_count / result->secs / 1000;
+}
+
+void run_start(struct run *run, struct subject *subject, const struct suite *suite) {
+    *run = (struct run){.subject = subject,
+                        .traces = xcalloc(suite->count + 1, sizeof *run->traces),
+                        .holdout = {.util = NAN, .score = NAN}};
+    for (size_t i = 0; i < suite->count; i++) {
+        struct trace_result *result = &run->traces[i];
+        result->trace = &suite->traces[i];
+        result->util = result->util_limit = result->cost = NAN;
+        result->secs = result->spread = result->libc_secs = result->libc_spread = NAN;
+        result->p50 = result->p999 = result->worst = NAN;
+    }
+}
+
+static void failures_free(struct failures *failures) {
+    for (size_t i = 0; i < failures->count; i++)
+        failure_free(failures->items[i]);
+    free(failures->items);
+}
+
+void run_free(struct run *run) {
+    struct failures all = run_failures(run);
+    failures_free(&all);
+    failures_free(&run->advice);
+    free(run->failures.items);
+    free(run->traces);
+    strings_free(&run->passed);
+    strings_free(&run->notes);
+    trace_free(&run->holdout.trace);
+}
+
+void results_free(struct results *results) {
+    for (size_t i = 0; i < results->run_count; i++)
+        run_free(&results->runs[i]);
+    free(results->runs);
+    free(results->stopped);
+}

@@ -1,0 +1,40 @@
+#include "report/prose.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { WIDTH = 80 };
+
+static void wrap(char *text, size_t width) {
+    char *line = text, *space = NULL;
+    for (char *c = text; *c; c++) {
+        if (*c == '\n')
+            line = c + 1;
+        else if (*c == ' ')
+            space = c;
+        if (c - line >= (ptrdiff_t)width && space && space > line) {
+            *space = '\n';
+            line = space + 1;
+        }
+    }
+}
+
+void print_prose(FILE *out, const char *indent, const char *format, ...) {
+    char *text;
+    size_t length;
+    FILE *stream = xmemstream(&text, &length);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stream, format, arguments);
+    va_end(arguments);
+    fclose(stream);
+    if (isatty(fileno(out)))
+        wrap(text, WIDTH - strlen(indent));
+    put_lines(out, indent, text);
+    free(text);
+}

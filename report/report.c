@@ -1,0 +1,130 @@
+/* Chooses what to show, and in what order. */
+#include "report/report.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "base/text.h"
+#include "driver/course.h"
+#include "report/prose.h"
+
+/* With more allocators than this, the comparison stands in for their tables. */
+enum { MOST_TABLES = 3 };
+
+static void print_title(FILE *out, const struct run *run) {
+    const struct subject *subject = run->subject;
+    put_colour(out, COLOUR_BOLD);
+    fputs("Results for ", out);
+    put_visible(out, subject->is_mm ? subject->path : subject->name);
+    put_colour(out, COLOUR_PLAIN);
+    if (subject->kind == SUBJECT_FILE && subject->lab)
+        fprintf(out, " (written for %s; %" PRIu64 "-byte alignment%s)", subject->lab->title,
+                run->alignment, subject->m32 ? "; 32-bit" : "");
+    fputs(":\n", out);
+}
+
+static bool reached_traces(const struct run *run) {
+    for (const struct trace_result *result = run->traces; result->trace; result++)
+        if (result->validity != UNFINISHED)
+            return true;
+    return run->traces->trace && run->failures.count == 0;
+}
+
+static void print_contract_tests(FILE *out, const struct run *run, bool details) {
+    if (run->passed.count == 0)
+        return;
+    fprintf(out, "Contract tests passed: %zu", run->passed.count);
+    for (size_t i = 0; details && i < run->passed.count; i++)
+        fprintf(out, "%s%s", i % 6 ? ", " : i ? ",\n  " : "\n  ", run->passed.items[i]);
+    putc('\n', out);
+}
+
+/* Without details, only a trace that wasted much has an account. */
+static void print_poor_space(FILE *out, const struct run *run) {
+    for (const struct trace_result *result = run->traces; result->trace; result++) {
+        if (!result->space.known)
+            continue;
+        print_prose(out, "", "\nUtilization is poorest on %s. When its heap last grew, to %s:",
+                    result->trace->name, bytes_text(result->space.heap).text);
+        print_space(out, run->subject, result->trace, &result->space);
+    }
+}
+
+static void print_figures(FILE *out, const struct run *run, const struct settings *settings,
+                          bool details) {
+    if (reached_traces(run))
+        print_run_table(out, run, settings, details);
+    print_contract_tests(out, run, details);
+    if (details)
+        print_space_table(out, run);
+    else
+        print_poor_space(out, run);
+}
+
+/* Scripts take the one score that they find, so libc beside an allocator shows none. */
+static bool shows_score(const struct results *results, const struct run *run) {
+    enum subject_kind kind = run->subject->kind;
+    return kind != SUBJECT_FLOOR && (kind != SUBJECT_LIBC || results->run_count == 1);
+}
+
+static void print_run(FILE *out, const struct results *results, const struct run *run,
+                      unsigned verbosity) {
+    bool in_full = results->run_count <= MOST_TABLES || verbosity == SHOW_EVERYTHING;
+    if (!in_full && (run->valid && run->holdout.failed == 0))
+        return;
+    if (verbosity > SHOW_SCORE || results->run_count > 1)
+        print_title(out, run);
+    if (verbosity > SHOW_SCORE && in_full)
+        print_figures(out, run, results->settings, verbosity >= SHOW_DETAILS);
+    if (verbosity > SHOW_SCORE || !run->valid)
+        print_findings(out, run);
+    if (verbosity > SHOW_SCORE && shows_score(results, run))
+        putc('\n', out);
+    if (shows_score(results, run))
+        print_score(out, run, results->settings);
+    if (results->run_count > 1)
+        putc('\n', out);
+}
+
+static void print_text(FILE *out, const struct results *results,
+                       const struct presentation *presentation) {
+    for (size_t i = 0; i < results->run_count; i++)
+        print_run(out, results, &results->runs[i], presentation->verbosity);
+    if (results->run_count > 1)
+        print_comparison(out, results);
+    if (presentation->grader)
+        print_grader_lines(out, &results->runs[0]);
+    if (presentation->autolab)
+        print_autolab_line(out, &results->runs[0]);
+}
+
+static void explain_beside_data(const struct results *results) {
+    for (const struct run *run = results->runs; run < results->runs + results->run_count; run++) {
+        bool of_other_lab = run->subject->lab && run->subject->lab != &LABS[LAB_OURS];
+        if (has_findings(run) || of_other_lab) {
+            print_title(stderr, run);
+            print_findings(stderr, run);
+        }
+    }
+}
+
+bool report(const struct results *results, const struct presentation *presentation,
+            struct error *error) {
+    (void)error;
+    if (results->stopped)
+        say("time ran out, with %s. What had finished is reported", results->stopped);
+    if (results->suite->stands_in)
+        say("these are the shipped traces, so the score is not the course's. For that, give "
+            "the traces of %s with -t DIR",
+            results->settings->course->name);
+    if (presentation->format == FORMAT_TEXT) {
+        print_text(stdout, results, presentation);
+        return true;
+    }
+    explain_beside_data(results);
+    if (presentation->format == FORMAT_JSON)
+        put_results_json(&(struct json_writer){.out = stdout, .indented = 4}, NULL, results);
+    else
+        print_csv(stdout, results);
+    return true;
+}
