@@ -95,8 +95,7 @@ static void tell_load(const struct story *story) {
 }
 
 static void tell_missing(const struct story *story) {
-    fprintf(story->out, "The trace calls %s, and the allocator does not define %.*s.", story->call,
-            (int)strcspn(story->call, "("), story->call);
+    fprintf(story->out, "It does not define %.*s.", (int)strcspn(story->call, "("), story->call);
 }
 
 static void tell_init(const struct story *story) {

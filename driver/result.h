@@ -59,7 +59,7 @@ struct trace_result {
 
 /* Over the valid traces, each counted as its weight says. */
 struct totals {
-    size_t valid_count;
+    size_t valid_count, count; /* of traces */
     uint64_t ops;
     double util, util_limit; /* means */
     double secs, kops;       /* kops by the course's kind of mean */

@@ -49,6 +49,7 @@ static double kops_by(const struct speed *speed, enum kops_mean kind) {
 static void total_space(const struct run *run, struct totals *totals) {
     struct mean util = {0}, limit = {0};
     for (const struct trace_result *result = run->traces; result->trace; result++) {
+        totals->count++;
         if (result->validity != VALID)
             continue;
         totals->valid_count++;
@@ -115,7 +116,7 @@ static double credit_of(const struct run *run, const struct course *course) {
         return 1;
     if (!course->partial_credit || broke_rule)
         return 0;
-    return (double)run->totals.valid_count / (double)(run->totals.valid_count + run->errors);
+    return (double)run->totals.valid_count / (double)(run->totals.count + run->failures.count);
 }
 
 static void score_holdout(struct run *run, const struct course *course) {
@@ -128,14 +129,22 @@ static void score_holdout(struct run *run, const struct course *course) {
         holdout->failed > 0 || run->totals.util - holdout->util > TELLING_UTIL_GAP;
 }
 
+/* Traces that were never finished are one error at most. */
+static size_t count_errors(const struct run *run) {
+    size_t errors = run->failures.count, unfinished = 0;
+    for (const struct trace_result *result = run->traces; result->trace; result++) {
+        errors += result->validity == INVALID;
+        unfinished += result->validity == UNFINISHED;
+    }
+    return errors == 0 && unfinished > 0 ? 1 : errors;
+}
+
 void run_score(struct run *run, const struct settings *settings) {
     const struct course *course = settings->course;
     run->totals = (struct totals){0};
     total_space(run, &run->totals);
     total_speed(run, course, &run->totals);
-    run->errors = run->failures.count;
-    for (const struct trace_result *result = run->traces; result->trace; result++)
-        run->errors += result->validity != VALID;
+    run->errors = count_errors(run);
     run->valid = run->errors == 0;
 
     struct score *score = &run->score;

@@ -15,11 +15,11 @@ static void add(struct subjects *subjects, enum subject_kind kind, const char *n
     PUSH(subjects->items, subjects->count, subject);
 }
 
-/* An installed copy has no Makefile, and nobody edits its mm.c: the one at hand is meant. */
+/* Nobody edits the mm.c of an installed copy, so the one at hand is meant. */
 static void add_mm(struct subjects *subjects) {
-    char *makefile = home_path("Makefile");
-    bool at_hand = !is_file(makefile) && is_file("mm.c");
-    free(makefile);
+    char *marker = home_path("build/installed");
+    bool at_hand = is_file(marker) && is_file("mm.c");
+    free(marker);
     add(subjects, SUBJECT_FILE, "mm", at_hand ? xstrdup("mm.c") : home_path_shown("mm.c"));
     subjects->items[subjects->count - 1].is_mm = true;
 }

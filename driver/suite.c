@@ -9,7 +9,7 @@
 
 static void add(struct suite *suite, struct trace trace, enum weight weight) {
     if (trace.note)
-        say("%s", trace.note);
+        say("%s: %s", trace.name, trace.note);
     trace.weight = weight;
     PUSH(suite->traces, suite->count, trace);
 }

@@ -86,8 +86,10 @@ static void print_failure(FILE *out, const struct run *run, const struct failure
 }
 
 static void print_advice(FILE *out, const struct run *run) {
-    if (run->advice.count > 0)
-        fputs("\nAdvice, which costs no score:\n", out);
+    if (run->advice.count == 0 || !run->valid)
+        return;
+    fputs("\nAdvice, on what its lab did not ask for or it has yet to define. It costs no score:\n",
+          out);
     for (size_t i = 0; i < run->advice.count; i++) {
         const struct failure *advice = run->advice.items[i];
         const char *found = strchr(advice->message, '\n');

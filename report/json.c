@@ -134,7 +134,7 @@ static void put_holdout(struct json_writer *json, const struct run *run) {
 /* Means over only some of the traces would pass for means over all. */
 static void put_totals(struct json_writer *json, const struct run *run) {
     const struct totals *totals = &run->totals;
-    double counts = run->score.credit > 0 ? 1 : NAN;
+    double counts = run->score.credit > 0 || totals->valid_count == totals->count ? 1 : NAN;
     json_put_real(json, "util", counts * totals->util);
     json_put_real(json, "util_limit", counts * totals->util_limit);
     json_put_real(json, "kops", counts * totals->kops);

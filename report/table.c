@@ -70,7 +70,7 @@ static void add_trace(struct columns *columns, struct layout layout,
 
 static void add_total(struct columns *columns, struct layout layout, const struct run *run) {
     const struct totals *totals = &run->totals;
-    char *valid = xformat("%zu/%zu", totals->valid_count, columns->row_count - 1);
+    char *valid = xformat("%zu/%zu", totals->valid_count, totals->count);
     add_row(columns, layout,
             (struct row){valid, "total", totals->util, totals->util_limit, (double)totals->ops,
                          totals->secs, totals->kops, totals->cost, totals->over_libc,

@@ -12,33 +12,17 @@
 #include "base/text.h"
 #include "build/gen/config.h"
 #include "driver/module/lab.h"
+#include "driver/module/stand_in.h"
 
-enum { SHOWN_OUTPUT = 16 << 10, MOST_STAND_INS = 32 };
+enum { SHOWN_OUTPUT = 16 << 10 };
 
 struct unit {
     struct order order;
-    bool own_header;
+    bool own_header, no_debug;
     char *folder, *copy, *stand_ins, *beside;
     struct dialect dialect;
     char *messages; /* from the latest compile */
 };
-
-/* Students hand in mm.c alone, often without a header that only their debugging code needs. An
- * empty one is put where the compiler looks last. */
-static void make_stand_ins(const struct unit *unit, const char *text) {
-    int made = 0;
-    for (const char *at = text; made < MOST_STAND_INS && (at = strstr(at, "include")); at++) {
-        char name[128], quote;
-        if (sscanf(at, "include \"%127[-A-Za-z0-9_./]%c", name, &quote) != 2 || quote != '"' ||
-            strstr(name, "..") || !ends_with(name, ".h"))
-            continue;
-        char *path = path_join(unit->stand_ins, name), *folder = path_directory(path);
-        struct error ignored;
-        made += make_directories(folder, &ignored) && write_file(path, "\n", 1, &ignored);
-        free(folder);
-        free(path);
-    }
-}
 
 static bool write_copy(const struct unit *unit, const char *text, size_t length, const char *tail,
                        struct error *error) {
@@ -65,6 +49,8 @@ static void add_path(struct strings *command, const char *option, char *path) {
 static void start_command(const struct unit *unit, struct strings *command) {
     compiler_command(command);
     strings_split(command, unit->order.m32 ? "-DDRIVER -m32" : "-DDRIVER", " ");
+    if (unit->no_debug)
+        strings_add(command, "-DNDEBUG=");
     if (unit->own_header)
         strings_add(command, "-DMM_OWN_HEADER");
     add_path(command, "-iquote", home_path("driver/module/include"));
@@ -89,7 +75,7 @@ static void mention_stand_in(const struct unit *unit) {
     const char *used = strstr(unit->messages, "/stand-ins/");
     if (used && unit->order.aloud) {
         used += strlen("/stand-ins/");
-        say("%s includes %.*s, which is missing; an empty header stands in for it",
+        say("%s includes %.*s, which is missing; it is taken to be for logging, and left out",
             unit->order.source, (int)strcspn(used, "\""), used);
     }
 }
@@ -181,6 +167,11 @@ static enum compiled attempt(struct unit *unit, const char *text, size_t length,
     if (!write_copy(unit, text, length, DIALECT_PROBE, error))
         return UNAVAILABLE;
     enum compiled result = probe(unit, error);
+    /* A handout whose starter tests NDEBUG defined it for the build that was scored. */
+    if (result == COMPILED && unit->dialect.lab != &LABS[LAB_OURS] && strstr(text, "def NDEBUG")) {
+        unit->no_debug = true;
+        result = probe(unit, error);
+    }
     if (result != COMPILED)
         return result;
     return write_copy(unit, text, length, "\n", error) ? compile(unit, output, error) : UNAVAILABLE;
@@ -211,7 +202,7 @@ static enum compiled compile_text(struct unit *unit, const char *text, size_t le
     }
     if (!make_directories(unit->folder, error))
         return UNAVAILABLE;
-    make_stand_ins(unit, text);
+    make_stand_ins(unit->stand_ins, text);
     enum compiled result = attempt(unit, text, length, output, error);
     if (result == REJECTED && retry_with_own_header(unit, text, length, output))
         result = COMPILED;
