@@ -1,9 +1,7 @@
 # mdriver, the workers that it starts, and the modules that those load.
 
 DRIVER_PARTS := build/worker build/worker32 build/builtins.so build/builtins-counted.so build/mm.so
-INSTALLED += build/worker build/builtins.so build/mm.so build/mm.source \
-    $(wildcard build/worker32 build/builtins-counted.so) \
-    mm.c mm.h memlib.h allocators/descriptor.h driver/module/include courses
+INSTALLED += $(DRIVER_PARTS) build/mm.source
 
 all: mdriver
 
