@@ -25,14 +25,16 @@ static enum ending run_test(struct run *run, const struct contract_test *test,
                             const struct settings *usual, struct error *error) {
     struct settings settings = contract_settings(test, usual);
     bool required = usual->only || test->level <= run->subject->lab->contract;
-    if (!required && run->failures.count > 0) /* it would only show the same fault again */
+    if (run->subject->has_hung || (!required && run->failures.count > 0)) /* one fault is enough */
         return ENDED_WELL;
     struct plan plan;
     if (!plan_make(contract_trace(test, run->subject->m32), &plan, error))
         return ENDED_IN_ERROR;
     struct trial trial;
     trial_prepare(&trial, run->subject, &plan, &settings);
-    trial.quiet = !required;
+    trial.voice = usual->only                            ? VOICE_FIRST_REPLAY
+                  : required && run->failures.count == 0 ? VOICE_ON_FAILURE
+                                                         : VOICE_NEVER;
     if (!required)
         trial.link.patience = PATIENCE_FOR_ADVICE;
     enum ending ending = trial_check_once(&trial, error);

@@ -56,11 +56,13 @@ static void malloc_and_free(struct trace *trace, uint64_t size_max) {
 
 static void realloc_sizes(struct trace *trace, uint64_t size_max) {
     (void)size_max;
-    uint32_t block = take(trace, 40);
-    take(trace, 24);
-    resize(trace, block, 40);
-    resize(trace, block, 5000);
-    resize(trace, block, 3);
+    for (uint64_t size = 40; size <= 48; size += 4) { /* one of these fills its block to the brim */
+        uint32_t block = take(trace, size);
+        take(trace, 100);
+        resize(trace, block, size);
+        resize(trace, block, 5000);
+        resize(trace, block, 3);
+    }
     carry_on(trace);
 }
 

@@ -326,10 +326,8 @@ struct failure *failure_of(const struct trial *trial, const struct settings *set
     failure->test = settings->only;
     failure->settings = *settings;
     failure->outcome = *outcome;
-    if (outcome->progress.phase != PHASE_LOAD) {
-        failure->trace = trial->plan->trace;
-        failure->op = outcome->progress.op;
-    }
+    failure->trace = trial->plan->trace->op_count > 0 ? trial->plan->trace : NULL;
+    failure->op = outcome->progress.op;
     if (failure->kind == FAIL_RULE)
         failure->rule = rule_name((enum rule)outcome->verdict.detail);
     return failure;

@@ -78,7 +78,7 @@ static void count_cost(struct heat *heat, struct lane *lane) {
     struct trial trial;
     trial_prepare(&trial, lane->trial.subject, &heat->plan, heat->settings);
     trial.build = BUILD_COUNTED;
-    trial.quiet = true;
+    trial.voice = VOICE_NEVER;
     trial.job.watching = WATCH_COST;
     trial.job.level = trial.job.second_op_count = 0;
     if (subject_has_heap(trial.subject) && ask(heat, lane, &trial, REQUEST_CHECK))

@@ -44,7 +44,7 @@ static enum ending run_variant(struct run *run, const struct trace_result *sourc
         return ENDED_IN_ERROR;
     struct trial trial;
     trial_prepare(&trial, run->subject, &plan, settings);
-    trial.quiet = true;
+    trial.voice = VOICE_NEVER;
     enum ending ending = trial_check_once(&trial, error);
     run->holdout.count++;
     if (ending == ENDED_WELL)

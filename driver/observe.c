@@ -26,7 +26,7 @@ enum ending observe(struct subject *subject, const struct trace *trace,
     struct trial trial;
     trial_prepare(&trial, subject, &plan, settings);
     trial.build = observer.accesses ? BUILD_COUNTED : BUILD_PLAIN;
-    trial.quiet = true;
+    trial.voice = VOICE_NEVER;
     trial.job.watching = WATCH_EVENTS;
     trial.job.second_op_count = 0;
     trial.link.sink = (struct event_sink){pass_on, &watch};

@@ -15,7 +15,13 @@
 
 enum { FD_CHANNEL = 3, FD_MAILBOX, FD_PLAN, FD_EVENTS, FD_COUNT };
 
-enum request { REQUEST_LOAD = 'o', REQUEST_CHECK = 'c', REQUEST_TIME = 't', REQUEST_LATENCY = 'l' };
+enum request {
+    REQUEST_LOAD = 'o',
+    REQUEST_CHECK = 'c',
+    REQUEST_RECHECK = 'r', /* after a second mm_init */
+    REQUEST_TIME = 't',
+    REQUEST_LATENCY = 'l'
+};
 
 /* The plan is the trace with slots in place of blocks. A slot is used again once its block is
  * freed, which keeps the replay's own table in cache. Slot 0 always holds NULL. Step i is op i;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/number.h"
+
 const char *failure_kind_name(enum failure_kind kind) {
     static const char *const NAMES[FAIL_KINDS] = {
         [FAIL_NONE] = "none",       [FAIL_RESOURCES] = "resources",
@@ -43,13 +45,34 @@ void failure_free(struct failure *failure) {
     free(failure);
 }
 
+static uint64_t ops_before(const struct failure *failure) {
+    uint64_t ops = failure->op == NO_OP ? 0 : failure->op;
+    return ops + (failure->outcome.progress.pass == PASS_FIRST ? 0 : failure->trace->op_count);
+}
+
+/* They all point into one array of traces. */
+static int by_earliness(const void *a, const void *b) {
+    const struct failure *one = *(struct failure *const *)a, *other = *(struct failure *const *)b;
+    int order = compare_u64(&(uint64_t){ops_before(one)}, &(uint64_t){ops_before(other)});
+    return order ? order : (one->trace > other->trace) - (one->trace < other->trace);
+}
+
+static void add_own_failures(struct failures *all, const struct run *run, bool of_tests) {
+    for (size_t i = 0; i < run->failures.count; i++)
+        if ((run->failures.items[i]->test != NULL) == of_tests)
+            PUSH(all->items, all->count, run->failures.items[i]);
+}
+
 struct failures run_failures(const struct run *run) {
     struct failures all = {0};
-    for (size_t i = 0; i < run->failures.count; i++)
-        PUSH(all.items, all.count, run->failures.items[i]);
+    add_own_failures(&all, run, false);
+    size_t first = all.count;
     for (const struct trace_result *result = run->traces; result->trace; result++)
         if (result->failure)
             PUSH(all.items, all.count, result->failure);
+    if (all.count > first)
+        qsort(all.items + first, all.count - first, sizeof(struct failure *), by_earliness);
+    add_own_failures(&all, run, true);
     if (run->holdout.failure)
         PUSH(all.items, all.count, run->holdout.failure);
     return all;

@@ -118,7 +118,8 @@ uint32_t failure_line(const struct failure *failure); /* in its trace, or 0 */
 void culprit_free(struct culprit *culprit);
 void failure_free(struct failure *failure);
 
-/* Every failure of a run, contract tests first. Free only the list's `items`. */
+/* Every failure of a run, those that are easiest to learn from first. Free only the list's `items`.
+ */
 struct failures run_failures(const struct run *run);
 
 double kops_of(const struct trace_result *result);

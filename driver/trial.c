@@ -83,7 +83,7 @@ char *trial_find_programs(struct trial *trial, struct error *error) {
 
 static bool start(struct trial *trial, struct error *error) {
     char *worker = trial_find_programs(trial, error);
-    trial->link.relay = trial->quiet ? NULL : &trial->relay;
+    trial->link.relay = trial->voice == VOICE_NEVER ? NULL : &trial->relay;
     bool started = worker && link_start(&trial->link, worker, trial->subject->environment.items,
                                         &trial->job, trial->plan->fd, error);
     free(worker);
@@ -130,7 +130,7 @@ static void take_outcome(struct trial *trial) {
 }
 
 static enum ending ask(struct trial *trial, enum request request, struct error *error) {
-    trial->relay.held = request == REQUEST_TIME || request == REQUEST_LATENCY;
+    trial->relay.held = trial->voice == VOICE_ON_FAILURE || request != REQUEST_CHECK;
     enum ending ending = link_request(&trial->link, request);
     relay_finish(&trial->relay, ending != ENDED_WELL);
     take_outcome(trial);
@@ -148,7 +148,10 @@ enum ending trial_request(struct trial *trial, enum request request, struct erro
         if (ending != ENDED_WELL || request == REQUEST_LOAD)
             return ending;
     }
-    return ask(trial, request, error);
+    enum ending ending = ask(trial, request, error);
+    if (ending == ENDED_WELL && request == REQUEST_CHECK && trial->job.second_op_count > 0)
+        return ask(trial, REQUEST_RECHECK, error);
+    return ending;
 }
 
 void trial_end(struct trial *trial) {

@@ -15,11 +15,14 @@ struct outcome {
     struct figures figures;
 };
 
+/* When what the allocator prints is shown. Replays after the first would only repeat it. */
+enum voice { VOICE_FIRST_REPLAY, VOICE_ON_FAILURE, VOICE_NEVER };
+
 /* Between trial_prepare and the first request, a caller may change any of the first group. */
 struct trial {
     enum build build;
     struct job job;
-    bool quiet; /* drop what the allocator prints */
+    enum voice voice;
     struct link link;
 
     struct subject *subject;

@@ -35,10 +35,14 @@ static void print_culprit(FILE *out, const struct failure *failure) {
     const struct culprit *culprit = &failure->culprit;
     if (!culprit->deed)
         return;
-    print_prose(out, "  ", "\n%s%sin %s(): %s", culprit->source ? culprit->source : "",
-                culprit->source ? ", " : "", culprit->function, culprit->deed);
-    if (culprit->text && failure->kind != FAIL_EXIT)
-        put_lines(out, "    > ", culprit->text);
+    const char *text = culprit->text && failure->kind != FAIL_EXIT ? culprit->text : "";
+    char *place = xformat("%s%sin %s()%s%s", culprit->source ? culprit->source : "",
+                          culprit->source ? ", " : "", culprit->function, *text ? ":  " : "", text);
+    print_prose(out, "  ", "\n%s", culprit->deed);
+    put_colour(out, COLOUR_BOLD);
+    put_lines(out, "    ", place);
+    put_colour(out, COLOUR_PLAIN);
+    free(place);
     for (size_t i = 0; i < culprit->called.count; i++)
         put_lines(out, "    called from ", culprit->called.items[i]);
 }

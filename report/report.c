@@ -31,11 +31,16 @@ static bool reached_traces(const struct run *run) {
 }
 
 static void print_contract_tests(FILE *out, const struct run *run, bool details) {
-    if (run->passed.count == 0)
+    size_t failed = 0;
+    for (size_t i = 0; i < run->failures.count; i++)
+        failed += run->failures.items[i]->test != NULL;
+    if (run->passed.count + failed == 0)
         return;
-    fprintf(out, "Contract tests passed: %zu", run->passed.count);
+    fprintf(out, "Contract tests: %zu passed", run->passed.count);
+    if (failed > 0)
+        fprintf(out, ", and %zu did not", failed);
     for (size_t i = 0; details && i < run->passed.count; i++)
-        fprintf(out, "%s%s", i % 6 ? ", " : i ? ",\n  " : "\n  ", run->passed.items[i]);
+        fprintf(out, "%s%s", i % 6 ? ", " : i ? ",\n  " : ". Passed:\n  ", run->passed.items[i]);
     putc('\n', out);
 }
 

@@ -52,6 +52,12 @@ static void add_row(struct columns *columns, struct layout layout, struct row ro
     columns_text(columns, row.name);
 }
 
+static char *name_with_failure(const struct trace_result *result) {
+    const char *name = result->trace->name, *kind = failure_kind_name(result->failure->kind);
+    unsigned long line = failure_line(result->failure);
+    return line ? xformat("%s:%lu (%s)", name, line, kind) : xformat("%s (%s)", name, kind);
+}
+
 static void add_trace(struct columns *columns, struct layout layout,
                       const struct trace_result *result) {
     static const char *const VALIDITY[] = {[UNFINISHED] = "-", [VALID] = "yes", [INVALID] = "no"};
@@ -59,7 +65,9 @@ static void add_trace(struct columns *columns, struct layout layout,
                                          [WEIGHT_BOTH] = "",
                                          [WEIGHT_UTIL] = " (utilization only)",
                                          [WEIGHT_SPEED] = " (speed only)"};
-    char *name = xformat("%s%s", result->trace->name, WEIGHT[result->trace->weight]);
+    char *name = result->failure
+                     ? name_with_failure(result)
+                     : xformat("%s%s", result->trace->name, WEIGHT[result->trace->weight]);
     add_row(columns, layout,
             (struct row){VALIDITY[result->validity], name, result->util, result->util_limit,
                          result->trace->op_count, result->secs, kops_of(result), result->cost,

@@ -21,7 +21,27 @@ struct inquiry {
     const struct trace *trace;
     const char *module;
     const struct outcome *outcome;
+    const struct plan *plan;
+    double deadline;
 };
+
+/* ---- The replay ---- */
+
+void watch_for_blame(struct trial *trial) {
+    trial->build = BUILD_BLAME;
+    trial->voice = VOICE_NEVER;
+    trial->link.patience = PATIENCE_SECONDS;
+    trial->job.watching = WATCH_BLAME;
+    trial->job.budget = BASE_BUDGET + (uint64_t)BUDGET_PER_OP * trial->job.op_count;
+}
+
+static void prepare(const struct inquiry *inquiry, struct trial *trial) {
+    trial_prepare(trial, inquiry->subject, inquiry->plan, &inquiry->failure->settings);
+    watch_for_blame(trial);
+    trial->link.deadline = inquiry->deadline;
+    if (inquiry->failure->kind != FAIL_TIMEOUT)
+        trial->job.budget = 0;
+}
 
 /* ---- Naming a place ---- */
 
@@ -58,7 +78,7 @@ static bool accuse(const struct inquiry *inquiry, const struct stack *stack, cha
     return accuse_frames(inquiry->failure, frames_of(inquiry->module, stack), 0, deed);
 }
 
-/* "During mm_free(block 3) on line 9" */
+/* "mm_free(block 3) on line 9" */
 static struct phrase during(const struct inquiry *inquiry, uint32_t op) {
     struct phrase phrase = call_phrase(inquiry->subject, inquiry->trace, op);
     size_t length = strlen(phrase.text);
@@ -76,7 +96,8 @@ static bool by_damage(const struct inquiry *inquiry) {
     struct phrase victim = block_phrase(inquiry->subject, inquiry->trace, damage->victim);
     bool in_heap = damage->victim.op != NO_OP;
     return accuse(inquiry, &damage->stack,
-                  xformat("In %s, this stored %" PRIu64 " byte%s at heap offset %" PRId64 ", %s%s.",
+                  xformat("During %s, this line stored %" PRIu64 " byte%s at heap offset %" PRId64
+                          ", %s%s.",
                           during(inquiry, damage->access.op).text, damage->access.size,
                           damage->access.size == 1 ? "" : "s", damage->access.offset,
                           in_heap                     ? "into the payload of "
@@ -108,8 +129,9 @@ static bool by_loop(const struct inquiry *inquiry) {
             frames.items[0].line = loop.items[i].line;
     bool spins = loop.count > 0;
     frames_free(&loop);
-    return accuse_frames(inquiry->failure, frames, 0,
-                         xstrdup(spins ? "This loop does not end." : "The call was here."));
+    return accuse_frames(
+        inquiry->failure, frames, 0,
+        xstrdup(spins ? "This loop does not end." : "It was still here when time ran out."));
 }
 
 static bool by_stack(const struct inquiry *inquiry) {
@@ -135,49 +157,62 @@ static bool by_return(const struct inquiry *inquiry) {
     return named;
 }
 
-static void note_stray_read(const struct inquiry *inquiry) {
-    const struct sighting *read = &inquiry->outcome->evidence.stray_read;
-    struct frames frames = frames_of(inquiry->module, &read->stack);
+/* "mark (mm.c:30), called from place (mm.c:90)", to be freed; NULL if nothing is known. */
+static char *brief_stack(const char *module, const struct stack *stack) {
+    struct frames frames = frames_of(module, stack);
     struct strings places = {0};
     for (size_t i = 0; i < frames.count && i < 2; i++)
         add_caller(&places, &frames.items[i]);
-    if (places.count > 0)
-        strings_add(&inquiry->failure->notes,
-                    "Before that, in %s, %s%s%s read from the payload of %s. If it expected a tag "
-                    "or a link there, an earlier call put that in the wrong place, or nowhere.",
-                    during(inquiry, read->access.op).text, places.items[0],
-                    places.count > 1 ? ", called from " : "",
-                    places.count > 1 ? places.items[1] : "",
-                    block_phrase(inquiry->subject, inquiry->trace, read->victim).text);
+    char *brief = places.count == 0 ? NULL
+                  : places.count == 1
+                      ? xstrdup(places.items[0])
+                      : xformat("%s, called from %s", places.items[0], places.items[1]);
     strings_free(&places);
     frames_free(&frames);
+    return brief;
 }
 
-static bool weigh(const struct inquiry *inquiry) {
+/* A tag that lies within a payload is overwritten by the payload's owner. */
+static void note_tag_in_payload(const struct inquiry *inquiry, const struct sighting *read) {
+    struct trial trial;
+    struct error ignored;
+    prepare(inquiry, &trial);
+    trial.job.watch_new = read->access.offset;
+    trial_check_once(&trial, &ignored);
+    const struct sighting *store = &trial.outcome.evidence.watched;
+    char *place =
+        store->access.op == read->victim.op ? brief_stack(inquiry->module, &store->stack) : NULL;
+    if (place)
+        strings_add(&inquiry->failure->notes,
+                    "Those bytes had been stored by %s, in the very call that "
+                    "handed them out: the block has no room for its own tags.",
+                    place);
+    free(place);
+}
+
+static void note_stray_read(const struct inquiry *inquiry) {
+    const struct sighting *read = &inquiry->outcome->evidence.stray_read;
+    char *place = inquiry->failure->notes.count ? NULL : brief_stack(inquiry->module, &read->stack);
+    if (!place)
+        return;
+    strings_add(&inquiry->failure->notes,
+                "During %s, %s, read from the payload of %s, where no tag or link can be.",
+                during(inquiry, read->access.op).text, place,
+                block_phrase(inquiry->subject, inquiry->trace, read->victim).text);
+    free(place);
+    note_tag_in_payload(inquiry, read);
+}
+
+static void weigh(const struct inquiry *inquiry) {
     enum failure_kind kind = inquiry->failure->kind;
-    bool of_stack = kind == FAIL_CRASH || kind == FAIL_EXIT || kind == FAIL_TIMEOUT;
-    if (kind == FAIL_RULE)
-        return by_stack(inquiry);
-    if (by_damage(inquiry))
-        return true;
-    if (inquiry->outcome->verdict.kind != kind)
-        return false;
+    if ((kind != FAIL_RULE && by_damage(inquiry)) || inquiry->outcome->verdict.kind != kind)
+        return;
     note_stray_read(inquiry);
-    if (of_stack)
-        return by_stack(inquiry);
-    if (kind == FAIL_REALLOC && by_realloc(inquiry))
-        return true;
-    return kind != FAIL_PAYLOAD && kind != FAIL_PAST_BREAK && by_return(inquiry);
-}
-
-/* ---- The replay ---- */
-
-void watch_for_blame(struct trial *trial) {
-    trial->build = BUILD_BLAME;
-    trial->quiet = true;
-    trial->link.patience = PATIENCE_SECONDS;
-    trial->job.watching = WATCH_BLAME;
-    trial->job.budget = BASE_BUDGET + (uint64_t)BUDGET_PER_OP * trial->job.op_count;
+    if (kind == FAIL_CRASH || kind == FAIL_EXIT || kind == FAIL_TIMEOUT || kind == FAIL_RULE)
+        by_stack(inquiry);
+    else if (kind != FAIL_PAYLOAD && kind != FAIL_PAST_BREAK &&
+             !(kind == FAIL_REALLOC && by_realloc(inquiry)))
+        by_return(inquiry);
 }
 
 static void watch_realloc(struct job *job, const struct failure *failure) {
@@ -189,30 +224,38 @@ static void watch_realloc(struct job *job, const struct failure *failure) {
 
 /* The plain build's own stack is the best that can be had without the instrumented one. */
 static void blame_plainly(struct subject *subject, struct failure *failure) {
-    struct inquiry inquiry = {subject, failure, failure->trace, subject->modules[BUILD_PLAIN].path,
-                              &failure->outcome};
+    struct inquiry inquiry = {.subject = subject,
+                              .failure = failure,
+                              .trace = failure->trace,
+                              .module = subject->modules[BUILD_PLAIN].path,
+                              .outcome = &failure->outcome};
     if (!failure->culprit.deed && subject_has_heap(subject))
         by_stack(&inquiry);
+}
+
+static bool inquire(struct inquiry inquiry) {
+    const struct failure *failure = inquiry.failure;
+    struct trial trial;
+    struct error ignored;
+    prepare(&inquiry, &trial);
+    if (failure->kind == FAIL_REALLOC && inquiry.trace == failure->trace)
+        watch_realloc(&trial.job, failure);
+    trial_check_once(&trial, &ignored);
+    inquiry.outcome = &trial.outcome;
+    weigh(&inquiry);
+    bool past_budget = trial.outcome.evidence.loop.depth > 0;
+    return trial.outcome.verdict.kind == failure->kind &&
+           (failure->kind != FAIL_TIMEOUT || past_budget);
 }
 
 bool blame(struct subject *subject, struct failure *failure, const struct trace *trace,
            double deadline) {
     struct plan plan;
     struct error ignored;
-    struct trial trial;
+    const char *module = subject_module(subject, BUILD_BLAME, &ignored);
     bool same = false;
-    if (subject_module(subject, BUILD_BLAME, &ignored) && plan_make(trace, &plan, &ignored)) {
-        trial_prepare(&trial, subject, &plan, &failure->settings);
-        watch_for_blame(&trial);
-        trial.link.deadline = deadline;
-        if (failure->kind != FAIL_TIMEOUT)
-            trial.job.budget = 0;
-        if (failure->kind == FAIL_REALLOC && trace == failure->trace)
-            watch_realloc(&trial.job, failure);
-        trial_check_once(&trial, &ignored);
-        same = trial.outcome.verdict.kind == failure->kind;
-        weigh(&(struct inquiry){subject, failure, trace, subject->modules[BUILD_BLAME].path,
-                                &trial.outcome});
+    if (module && plan_make(trace, &plan, &ignored)) {
+        same = inquire((struct inquiry){subject, failure, trace, module, NULL, &plan, deadline});
         plan_free(&plan);
     }
     blame_plainly(subject, failure);

@@ -62,7 +62,7 @@ static bool fails_only_in_second_pass(struct subject *subject, const struct plan
     struct trial trial;
     struct error ignored;
     trial_prepare(&trial, subject, plan, settings);
-    trial.quiet = true;
+    trial.voice = VOICE_NEVER;
     trial.link.patience = 1;
     return trial_check_once(&trial, &ignored) == ENDED_IN_FAILURE &&
            trial.outcome.progress.pass == PASS_SECOND;

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "clock.h"
 
-enum { MOST_SHRUNK = 3 };
+enum { MOST_SHRUNK = 4 };
 
 /* Blame for one failure; for all but the first of each kind together; and shrinking one trace. */
 static const double BLAME_SECONDS = 3, FURTHER_BLAME_SECONDS = 1.5, SHRINK_SECONDS = 2.5;
@@ -44,9 +44,9 @@ static const struct failure *earlier_with_same_cause(const struct failures *all,
     return NULL;
 }
 
-/* A repro from a contract test may hold calls that no trace can. */
+/* A repro from a contract test may hold calls that no trace can, and is of that test alone. */
 static bool can_lend_repro(const struct failure *from, const struct failure *to) {
-    return from->rerun && from->kind == to->kind && (!from->test || to->test) &&
+    return from->rerun && from->kind == to->kind && !from->test &&
            same_text(from->rule ? from->rule : "", to->rule ? to->rule : "");
 }
 
@@ -58,9 +58,15 @@ static bool borrow_repro(const struct failures *all, size_t index) {
             continue;
         for (size_t k = 0; k < lender->repro.count; k++)
             strings_add(&failure->repro, "%s", lender->repro.items[k]);
+        failure->rerun = xstrdup(lender->rerun);
+        failure->debug = lender->debug ? xstrdup(lender->debug) : NULL;
         return true;
     }
     return false;
+}
+
+static bool is_test_like_earlier(const struct failures *all, size_t index) {
+    return all->items[index]->test && earlier_with_same_cause(all, index);
 }
 
 static void investigate(struct subject *subject, struct failure *failure, bool shrinking) {
@@ -88,12 +94,12 @@ static void note_what_is_missing(struct run *run, const struct failure *failure)
 
 static void diagnose_failures(struct run *run, const struct failures *all) {
     double further = FURTHER_BLAME_SECONDS;
-    unsigned shrunk[2] = {0, 0}; /* for traces, and for contract tests */
+    unsigned shrunk = 0;
     for (size_t i = 0; i < all->count; i++) {
         struct failure *failure = all->items[i];
         double start = clock_now();
-        if (is_replayable(failure) && !borrow_repro(all, i)) {
-            investigate(run->subject, failure, shrunk[failure->test != NULL]++ < MOST_SHRUNK);
+        if (is_replayable(failure) && !borrow_repro(all, i) && !is_test_like_earlier(all, i)) {
+            investigate(run->subject, failure, shrunk++ < MOST_SHRUNK);
         } else if (is_replayable(failure) && further > 0) {
             blame(run->subject, failure, failure->trace, in_seconds(further, &failure->settings));
             further -= clock_now() - start;

@@ -10,7 +10,8 @@ void diagnose(struct run *run, const struct settings *settings);
 
 /* ---- Its parts. Each stops at `deadline`, a time of clock_now(). ---- */
 
-/* blame.c. Returns whether the instrumented build failed in the same way. */
+/* blame.c. Returns whether the instrumented build failed in the same way, and for a hang, by
+ * running past its budget. */
 bool blame(struct subject *subject, struct failure *failure, const struct trace *trace,
            double deadline);
 

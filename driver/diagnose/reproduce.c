@@ -30,7 +30,7 @@ static enum ending replay(const struct search *search, struct subject *subject,
                           const struct plan *plan, struct trial *trial) {
     struct error ignored;
     trial_prepare(trial, subject, plan, &search->failure->settings);
-    trial->quiet = true;
+    trial->voice = VOICE_NEVER;
     trial->link.patience = PATIENCE_SECONDS;
     trial->link.deadline = search->deadline;
     if (search->failure->outcome.progress.pass != PASS_SECOND)

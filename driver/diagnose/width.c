@@ -10,7 +10,7 @@ static bool passes(struct subject *narrow, const struct failure *failure) {
         return false;
     struct trial trial;
     trial_prepare(&trial, narrow, &plan, &failure->settings);
-    trial.quiet = true;
+    trial.voice = VOICE_NEVER;
     bool passed = trial_check_once(&trial, &ignored) == ENDED_WELL;
     plan_free(&plan);
     return passed;

@@ -19,8 +19,9 @@ enum { COMPILE_SECONDS = 20, OUTPUT_LIMIT = 16 << 20, FIRST_STRICT_GCC = 14 };
 #define WRAP(name) ",--wrap=" #name
 #define WRAP_FIRST(name, ...) WRAP(name)
 
+/* Given DWARF 5, addr2line 2.40 names the wrong file after a #line. */
 static const char ALWAYS[] =
-    "-std=gnu11 -g -shared -fPIC -fvisibility=hidden -fno-plt -fno-strict-aliasing -fcommon "
+    "-std=gnu11 -gdwarf-4 -shared -fPIC -fvisibility=hidden -fno-plt -fno-strict-aliasing -fcommon "
     "-fgnu89-inline -fasynchronous-unwind-tables -U_FORTIFY_SOURCE "
     "-Wl,-Bsymbolic" FORBIDDEN_CALLS(WRAP_FIRST) RESETTING_CALLS(WRAP);
 
@@ -35,7 +36,7 @@ static const char WATCHED_BY_CLANG[] =
 
 /* Newer compilers make errors of what the labs' compilers only warned about. */
 static const char LENIENT_CLANG[] =
-    "-gdwarf-4 -Wno-unknown-warning-option -Wno-error=implicit-function-declaration "
+    "-Wno-unknown-warning-option -Wno-error=implicit-function-declaration "
     "-Wno-error=implicit-int -Wno-error=int-conversion -Wno-error=return-type "
     "-Wno-error=return-mismatch -Wno-error=incompatible-pointer-types "
     "-Wno-error=incompatible-function-pointer-types";

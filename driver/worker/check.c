@@ -270,6 +270,7 @@ static void check_pass(enum pass pass, uint32_t op_count) {
         check_heap();
     }
     end_pass();
+    fence_lower();
 }
 
 void check_trace(void) {
@@ -284,11 +285,13 @@ void check_trace(void) {
     if (worker.job->watching != WATCH_NOTHING)
         worker.watcher = *WATCHERS[worker.job->watching];
     check_pass(PASS_FIRST, worker.job->op_count);
+    if (worker.watcher.finish)
+        worker.watcher.finish();
+}
+
+void check_trace_again(void) {
     uint64_t heap_bytes = figures->heap_bytes;
     if (worker.heap && worker.job->second_op_count > 0)
         check_pass(PASS_SECOND, worker.job->second_op_count);
     figures->heap_bytes = heap_bytes;
-    if (worker.watcher.finish)
-        worker.watcher.finish();
-    fence_lower();
 }

@@ -41,6 +41,8 @@ static void serve(char request) {
         load_allocator();
     else if (request == REQUEST_CHECK)
         check_trace();
+    else if (request == REQUEST_RECHECK)
+        check_trace_again();
     else if (request == REQUEST_TIME)
         time_trace();
     else if (request == REQUEST_LATENCY)
@@ -71,6 +73,7 @@ int main(void) {
     if (job.watching == WATCH_DEBUGGER) { /* nobody asks, so that gdb can start it again */
         load_allocator();
         check_trace();
+        check_trace_again();
     }
     for (char request; next_request(&request);) {
         serve(request);

@@ -53,6 +53,7 @@ void capture_stack(struct stack *stack);
 
 /* check.c */
 void check_trace(void);
+void check_trace_again(void);
 struct extent live_block_within(const char *address, uint64_t size); /* op NO_OP if none */
 
 /* timed.c */
