@@ -132,7 +132,7 @@ void diagnose(struct run *run, const struct settings *settings) {
             all.items[i]->same_as = all.items[0];
     else if (all.count > 0)
         diagnose_failures(run, &all);
-    if (subject_has_heap(run->subject))
+    if (subject_has_heap(run->subject) && (all.count == 0 || settings->explain_all))
         account_for_space(run, settings);
     free(all.items);
 }

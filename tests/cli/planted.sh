@@ -60,23 +60,20 @@ test_the_sound_allocator_is_not_accused() {
 # ---- Tags ----
 
 test_footer_off_by_a_word() {
-    plant 'SIZE(HEADER(bp)) - 2 * WORD)' 'SIZE(HEADER(bp)) - 3 * WORD)'
-    plant 'if (!USED(bp - 2 * WORD))' 'if (0)'
-    plant 'mark(payload, SIZE(HEADER(payload)), 0);' 'PUT(FOOTER(payload) + 4 * WORD, 0); PUT(HEADER(payload), SIZE(HEADER(payload)));'
-    caught payload 'PUT(FOOTER(payload) + 4 * WORD'
+    plant 'SIZE(HEADER(bp)) - 2 * WORD)' 'SIZE(HEADER(bp)) - WORD)'
+    caught bounds 'PUT(FOOTER(bp), size | used)'
 }
 
-test_footer_a_word_too_far() {
-    plant 'SIZE(HEADER(bp)) - 2 * WORD)' 'SIZE(HEADER(bp)) - WORD)'
-    replay 1
-    has err "read from the payload"
+test_footer_a_word_short() {
+    plant 'SIZE(HEADER(bp)) - 2 * WORD)' 'SIZE(HEADER(bp)) - 3 * WORD)'
+    caught crash 'PREVIOUS(bp)'
 }
 
 test_no_room_for_the_footer() {
     plant '(size + 2 * WORD + 15) / 16 * 16' 'size < 24 ? 32 : (size + WORD + 15) / 16 * 16'
-    caught crash -
-    has explained "in merge()"
-    has explained "read from the payload of block"
+    caught crash 'PREVIOUS(bp)'
+    has explained "stored by mark"
+    has explained "no room for its own tags"
 }
 
 test_footer_stamped_in_a_live_block() {
@@ -106,9 +103,11 @@ test_split_leaves_too_little() {
 
 # ---- Lists ----
 
-test_block_left_on_the_list() {
-    plant '        mark(bp, whole, 1);' '        mark(bp, whole, 1); free_list = bp; NEXT(bp) = NULL; PREVIOUS(bp) = NULL;'
-    caught payload 'PREVIOUS(free_list) = bp'
+test_merged_block_left_on_the_list() {
+    plant '        take_out(AFTER(bp));' ''
+    replay 1
+    has err "into the payload of block"
+    has err "in take_out()"
 }
 
 test_list_cycle() {
@@ -232,10 +231,8 @@ test_realloc_frees_before_it_copies() {
 }
 
 test_realloc_copies_too_much() {
-    plant 'memcpy(moved, payload, held);' 'memmove(moved, payload, size + 64);'
-    plant '    place(block, needed);' '    place(block, needed); if (!free_list) grow(CHUNK);'
-    replay 1
-    has err "memmove(moved, payload, size + 64)"
+    plant 'memcpy(moved, payload, held);' 'memmove(moved, payload, held + 6000);'
+    caught past-break 'memmove(moved, payload, held + 6000)'
 }
 
 test_realloc_over_a_live_neighbour() {
