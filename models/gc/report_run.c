@@ -80,7 +80,7 @@ void gc_run_json(const struct gc_run *run, FILE *out) {
 struct plot gc_run_plot(const struct gc_run *run) {
     static const char *const NAMES[] = {"bound", "heap", "live and garbage", "live"};
     struct plot plot = {.title = "The collector's heap beside its bound",
-                        .x = {"ops of the trace"},
+                        .x = {.label = "ops of the trace"},
                         .y = {"memory", .bytes = true}};
     for (size_t line = 0; line < COUNT_OF(NAMES); line++) {
         plot_add_series(&plot, NAMES[line]);

@@ -16,7 +16,7 @@ static char *drawn(const struct plot *plot, void (*write)(const struct plot *, F
 }
 
 static struct plot diagonal(const char *name) {
-    struct plot plot = {.title = name, .x = {"across"}, .y = {"up", .bytes = true}};
+    struct plot plot = {.title = name, .x = {.label = "across"}, .y = {"up", .bytes = true}};
     plot_add_series(&plot, name);
     plot_add_point(&plot, 0, 0);
     plot_add_point(&plot, 60, 1.5 * 1024 * 1024);
