@@ -6,8 +6,6 @@
 #include "base/number.h"
 #include "base/text.h"
 
-enum { MOST_COLUMNS = 32 };
-
 void columns_row(struct columns *columns) {
     PUSH(columns->rows, columns->row_count, (struct strings){0});
 }
@@ -44,7 +42,10 @@ static void print_row(FILE *out, const struct strings *row, const size_t *widths
 }
 
 void columns_print(struct columns *columns, FILE *out) {
-    size_t widths[MOST_COLUMNS] = {0};
+    size_t most = 0;
+    for (size_t row = 0; row < columns->row_count; row++)
+        most = (size_t)max_u64(most, columns->rows[row].count);
+    size_t *widths = xcalloc(most, sizeof *widths);
     for (size_t row = 0; row < columns->row_count; row++)
         for (size_t i = 0; i < columns->rows[row].count; i++)
             widths[i] = (size_t)max_u64(widths[i], visible_width(columns->rows[row].items[i]));
@@ -52,6 +53,7 @@ void columns_print(struct columns *columns, FILE *out) {
         print_row(out, &columns->rows[row], widths, columns->first_left);
         strings_free(&columns->rows[row]);
     }
+    free(widths);
     free(columns->rows);
     *columns = (struct columns){0};
 }
