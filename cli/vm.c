@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "models/vm/study.h"
 
-struct request {
+struct vm_request {
     struct vm_study study;
     const char *preset, *policies, *sweep, *plot;
     struct strings operands, explain;
@@ -17,23 +17,23 @@ struct request {
 };
 
 static bool take_named(void *context, const char *value, struct error *error) {
-    return subjects_add_named(&((struct request *)context)->subjects, value, error);
+    return subjects_add_named(&((struct vm_request *)context)->subjects, value, error);
 }
 
 static bool take_file(void *context, const char *value, struct error *error) {
-    return subjects_add_file(&((struct request *)context)->subjects, value, error);
+    return subjects_add_file(&((struct vm_request *)context)->subjects, value, error);
 }
 
 static bool take_region(void *context, const char *value, struct error *error) {
-    return vm_add_region(&((struct request *)context)->study.config, value, error);
+    return vm_add_region(&((struct vm_request *)context)->study.config, value, error);
 }
 
-static bool is_trace(const struct request *request) {
+static bool is_trace(const struct vm_request *request) {
     const char *dot = request->study.input ? strrchr(request->study.input, '.') : NULL;
     return request->subjects.count || (dot && strcasecmp(dot, ".rep") == 0);
 }
 
-static bool check_together(const struct request *request, struct error *error) {
+static bool check_together(const struct vm_request *request, struct error *error) {
     const struct vm_study *study = &request->study;
     if (request->operands.count > 1 ||
         (!study->input && (!request->explain.count || request->sweep || is_trace(request))))
@@ -48,7 +48,7 @@ static bool check_together(const struct request *request, struct error *error) {
     return !request->plot || plot_check_path(request->plot, error);
 }
 
-static bool prepare(struct request *request, struct error *error) {
+static bool prepare(struct vm_request *request, struct error *error) {
     struct vm_study *study = &request->study;
     study->input = request->operands.count ? request->operands.items[0] : NULL;
     bool good = vm_configure(&study->config, request->preset, error) &&
@@ -65,7 +65,7 @@ static bool prepare(struct request *request, struct error *error) {
            (!is_trace(request) || request->subjects.count || take_named(request, "mm", error));
 }
 
-static enum status run_list(struct request *request) {
+static enum status run_list(struct vm_request *request) {
     struct vm_study *study = &request->study;
     struct error error;
     struct lines lines = {0};
@@ -79,7 +79,7 @@ static enum status run_list(struct request *request) {
     return good ? STATUS_OK : complain(&error);
 }
 
-static enum status run_allocator(struct request *request, struct subject *subject,
+static enum status run_allocator(struct vm_request *request, struct subject *subject,
                                  const struct trace *trace) {
     struct error error;
     if (subject_open(subject, &error) != COMPILED)
@@ -97,7 +97,7 @@ static enum status run_allocator(struct request *request, struct subject *subjec
     return STATUS_FAILED;
 }
 
-static enum status run_trace(struct request *request) {
+static enum status run_trace(struct vm_request *request) {
     struct error error;
     struct trace trace;
     if (!trace_read(request->study.input, &trace, &error))
@@ -114,7 +114,7 @@ static enum status run_trace(struct request *request) {
 }
 
 /* A plot that cannot be saved leaves nothing printed. */
-static bool show(const struct request *request, struct error *error) {
+static bool show(const struct vm_request *request, struct error *error) {
     struct plot plot = study_plot(&request->study);
     bool saved = !request->plot || plot_save(&plot, request->plot, error);
     if (saved)
@@ -125,7 +125,7 @@ static bool show(const struct request *request, struct error *error) {
     return saved;
 }
 
-static enum status dispatch(struct request *request) {
+static enum status dispatch(struct vm_request *request) {
     struct error error;
     if (!prepare(request, &error))
         return usage_error("%s", error.text);
@@ -135,7 +135,7 @@ static enum status dispatch(struct request *request) {
     return show(request, &error) ? status : complain(&error);
 }
 
-static bool parse(struct request *r, int argc, char **argv, int *status) {
+static bool parse(struct vm_request *r, int argc, char **argv, int *status) {
     /* clang-format off */
     const struct option_spec general[] = {
         {0, "alloc", "A,B", "run the trace on these, side by side (mm)", .call = take_named},
@@ -159,9 +159,13 @@ static bool parse(struct request *r, int argc, char **argv, int *status) {
     memcpy(options, general, sizeof general);
     for (size_t i = 0; i < VM_PARAMETERS; i++) {
         const struct vm_parameter *p = &VM_PARAMETER[i];
-        options[COUNT_OF(general) + i] = (struct option_spec){
-            0, p->option, p->value, p->help, .size = vm_field(&r->study.config, i), .min = p->min,
-            .max = p->max};
+        options[COUNT_OF(general) + i] = (struct option_spec){0,
+                                                              p->option,
+                                                              p->value,
+                                                              p->help,
+                                                              .size = vm_field(&r->study.config, i),
+                                                              .min = p->min,
+                                                              .max = p->max};
     }
     const struct command_line line = {
         .usage = "mlab vm [options] FILE",
@@ -178,9 +182,9 @@ static bool parse(struct request *r, int argc, char **argv, int *status) {
 }
 
 static int run_vm(int argc, char **argv) {
-    struct request request = {.preset = "x86-64",
-                              .policies = "lru",
-                              .program = {.base = 0x10000000, .touch = UINT64_MAX}};
+    struct vm_request request = {.preset = "x86-64",
+                                 .policies = "lru",
+                                 .program = {.base = 0x10000000, .touch = UINT64_MAX}};
     int status;
     if (parse(&request, argc, argv, &status))
         status = (int)dispatch(&request);

@@ -129,6 +129,9 @@ void vm_walk_json(const struct vm_walk *walk, const struct vm_config *config,
     json_put_bool(json, "wrote_page", walk->wrote_page);
     put_address(json, "physical", walk->physical, !walk->refused);
     json_put_string(json, "served_by",
-                    walk->refused ? NULL : walk->l1_hit ? "l1" : walk->l2_hit ? "l2" : "memory");
+                    walk->refused  ? NULL
+                    : walk->l1_hit ? "l1"
+                    : walk->l2_hit ? "l2"
+                                   : "memory");
     json_end_object(json);
 }

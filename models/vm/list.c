@@ -35,8 +35,8 @@ static bool ends_word(char c) {
 /* 16 or more if it is no digit. */
 static unsigned digit_value(char c) {
     static const uint8_t PLUS_ONE[256] = {
-        ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, ['A'] = 11, 12, 13, 14, 15, 16,
-        ['a'] = 11, 12, 13, 14, 15, 16};
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
     return PLUS_ONE[(unsigned char)c] - 1U;
 }
 

@@ -5,6 +5,9 @@
 #include "base/number.h"
 #include "models/vm/stream.h"
 
+/* The check of payloads takes real memory, so a trace with more live than this goes without. */
+enum { MOST_FILLED = 1 << 30 };
+
 struct block {
     uint64_t address, size; /* the size is of the part that is touched */
 };
@@ -77,7 +80,8 @@ enum ending stream_replay(struct vm_stream *stream, struct subject *subject,
     if (!subject_has_heap(subject))
         replay.program.base = 0;
     struct observer observer = {see, &replay, subject_has_heap(subject) && !program.payload_only};
-    enum ending ending = observe(subject, trace, &(struct settings){.level = 1}, observer, error);
+    struct settings settings = {.level = trace_peak(trace, 1) <= MOST_FILLED};
+    enum ending ending = observe(subject, trace, &settings, observer, error);
     free(replay.blocks);
     if (replay.good)
         return ending;

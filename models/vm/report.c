@@ -96,12 +96,15 @@ static void print_counts(const struct vm_study *study, FILE *out) {
 
 static void print_sweep(const struct vm_study *study, FILE *out) {
     bool frames = study->sweep == SWEEP_FRAMES;
-    struct columns columns = start_table(study, frames ? "page faults, by frames" : "L2 misses, by size");
+    struct columns columns =
+        start_table(study, frames ? "page faults, by frames" : "L2 misses, by size");
     for (size_t row = 0; row < study->results->point_count; row++) {
-        start_row(&columns, (frames ? count_text : bytes_text)(study->results->points[row].value).text);
+        start_row(&columns,
+                  (frames ? count_text : bytes_text)(study->results->points[row].value).text);
         for (size_t i = 0; i < study->result_count; i++)
-            columns_text(&columns,
-                         count_text(study->results[i].points[row].counts.of[swept_count(study)]).text);
+            columns_text(
+                &columns,
+                count_text(study->results[i].points[row].counts.of[swept_count(study)]).text);
     }
     if (frames)
         start_row(&columns, "thrashes at frames");
@@ -137,7 +140,8 @@ static void put_sweep(struct json_writer *json, const struct vm_study *study,
     json_begin_array(json, "sweep");
     for (size_t i = 0; i < result->point_count; i++) {
         json_begin_object(json, NULL);
-        json_put_count(json, study->sweep == SWEEP_FRAMES ? "frames" : "l2", result->points[i].value);
+        json_put_count(json, study->sweep == SWEEP_FRAMES ? "frames" : "l2",
+                       result->points[i].value);
         put_counts(json, &result->points[i].counts);
         json_end_object(json);
     }
@@ -179,9 +183,10 @@ void study_json(const struct vm_study *study, FILE *out) {
 
 struct plot study_plot(const struct vm_study *study) {
     bool frames = study->sweep == SWEEP_FRAMES;
-    struct plot plot = {.title = frames ? "Page faults as memory grows" : "L2 misses as L2 grows",
-                        .x = {.label = frames ? "frames" : "L2 size", .bytes = !frames, .log = true},
-                        .y = {.label = ROWS[swept_count(study)].label, .log = true}};
+    struct plot plot = {
+        .title = frames ? "Page faults as memory grows" : "L2 misses as L2 grows",
+        .x = {.label = frames ? "frames" : "L2 size", .bytes = !frames, .log = true},
+        .y = {.label = ROWS[swept_count(study)].label, .log = true}};
     for (size_t i = 0; i < study->result_count; i++) {
         const struct vm_result *result = &study->results[i];
         char *name = name_of(study, result);

@@ -33,7 +33,8 @@ uint32_t table_walk(struct page_table *table, const struct vm_config *config,
     if (known)
         return (uint32_t)*known;
     for (unsigned level = 0; level < last; level++) {
-        uint64_t *next = map_at(&table->entries[level], page_number >> vm_bits_below(config, level));
+        uint64_t *next =
+            map_at(&table->entries[level], page_number >> vm_bits_below(config, level));
         *next = *next ? *next : add_table(table, config, level + 1); /* table 0 is the root */
     }
     *map_at(&table->entries[last], page_number) = table->page_count;
