@@ -22,11 +22,11 @@ void vm_explain(struct vm *vm, struct vm_walk *walk) {
     const struct vm_config *config = &vm->config;
     uint64_t number = walk->address >> config->page_bits;
     while (walk->levels_in_use < config->levels &&
-           table_entry(&vm->table, config, walk->levels_in_use, number))
+           page_table_entry(&vm->table, config, walk->levels_in_use, number))
         walk->levels_in_use++;
-    uint32_t index = table_walk(&vm->table, config, number);
+    uint32_t index = page_table_walk(&vm->table, config, number);
     for (unsigned level = 1; level < config->levels; level++)
-        walk->tables[level] = *table_entry(&vm->table, config, level - 1, number);
+        walk->tables[level] = *page_table_entry(&vm->table, config, level - 1, number);
     walk->before = vm->table.pages[index];
     struct vm_counts before = vm->counts;
     bool full = vm->frames.count == config->frames;

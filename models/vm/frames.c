@@ -4,22 +4,22 @@
 
 #include "base/memory.h"
 
-static void link_behind_hand(struct frames *frames, uint32_t frame) {
-    struct frame *items = frames->items;
+static void link_behind_hand(struct vm_frames *frames, uint32_t frame) {
+    struct vm_frame *items = frames->items;
     uint32_t newest = items[frames->hand].before;
     items[frame].before = newest;
     items[frame].after = frames->hand;
     items[newest].after = items[frames->hand].before = frame;
 }
 
-static uint32_t advance_hand(struct frames *frames) {
+static uint32_t advance_hand(struct vm_frames *frames) {
     uint32_t passed = frames->hand;
     frames->hand = frames->items[passed].after;
     return passed;
 }
 
-static void make_newest(struct frames *frames, uint32_t frame) {
-    struct frame *items = frames->items;
+static void make_newest(struct vm_frames *frames, uint32_t frame) {
+    struct vm_frame *items = frames->items;
     if (frame == frames->hand) {
         advance_hand(frames);
     } else if (items[frame].after != frames->hand) {
@@ -29,18 +29,18 @@ static void make_newest(struct frames *frames, uint32_t frame) {
     }
 }
 
-static uint32_t next_use_at(const struct frames *frames, uint32_t place) {
+static uint32_t next_use_at(const struct vm_frames *frames, uint32_t place) {
     return frames->items[frames->heap[place]].next_use;
 }
 
 /* Moves the frame at `from` to `to`, and returns the place that it left. */
-static uint32_t move(struct frames *frames, uint32_t from, uint32_t to) {
+static uint32_t move(struct vm_frames *frames, uint32_t from, uint32_t to) {
     frames->heap[to] = frames->heap[from];
     frames->items[frames->heap[to]].place = to;
     return from;
 }
 
-static void reschedule(struct frames *frames, uint32_t frame, uint32_t next_use) {
+static void reschedule(struct vm_frames *frames, uint32_t frame, uint32_t next_use) {
     uint32_t place = frames->items[frame].place;
     while (place > 0 && next_use_at(frames, (place - 1) / 2) < next_use)
         place = move(frames, (place - 1) / 2, place);
@@ -56,16 +56,16 @@ static void reschedule(struct frames *frames, uint32_t frame, uint32_t next_use)
     frames->items[frame].next_use = next_use;
 }
 
-uint32_t frames_add(struct frames *frames) {
+uint32_t vm_frames_add(struct vm_frames *frames) {
     uint32_t frame = frames->count;
     frames->heap = xgrow(frames->heap, frame, sizeof *frames->heap);
     frames->heap[frame] = frame;
-    PUSH(frames->items, frames->count, (struct frame){.place = frame});
+    PUSH(frames->items, frames->count, (struct vm_frame){.place = frame});
     link_behind_hand(frames, frame);
     return frame;
 }
 
-uint32_t frames_choose_victim(struct frames *frames, struct page *pages) {
+uint32_t vm_frames_choose_victim(struct vm_frames *frames, struct page *pages) {
     if (frames->policy == VM_OPTIMAL)
         return frames->heap[0];
     while (frames->policy == VM_CLOCK && pages[frames->items[frames->hand].page].accessed)
@@ -73,14 +73,14 @@ uint32_t frames_choose_victim(struct frames *frames, struct page *pages) {
     return advance_hand(frames);
 }
 
-void frames_use(struct frames *frames, uint32_t frame, uint32_t next_use) {
+void vm_frames_use(struct vm_frames *frames, uint32_t frame, uint32_t next_use) {
     if (frames->policy == VM_LRU)
         make_newest(frames, frame);
     else if (frames->policy == VM_OPTIMAL)
         reschedule(frames, frame, next_use);
 }
 
-void frames_free(struct frames *frames) {
+void vm_frames_free(struct vm_frames *frames) {
     free(frames->items);
     free(frames->heap);
 }

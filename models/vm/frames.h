@@ -10,22 +10,22 @@
 
 #define VM_NEVER UINT32_MAX /* as the time of a page's next use */
 
-struct frame {
+struct vm_frame {
     uint32_t page;
     uint32_t before, after;   /* in the ring */
     uint32_t place, next_use; /* in the heap */
 };
 
-struct frames {
+struct vm_frames {
     enum vm_policy policy;
-    struct frame *items;
+    struct vm_frame *items;
     uint32_t *heap;
     uint32_t count, hand;
 };
 
-uint32_t frames_add(struct frames *frames);
-uint32_t frames_choose_victim(struct frames *frames, struct page *pages);
-void frames_use(struct frames *frames, uint32_t frame, uint32_t next_use);
-void frames_free(struct frames *frames);
+uint32_t vm_frames_add(struct vm_frames *frames);
+uint32_t vm_frames_choose_victim(struct vm_frames *frames, struct page *pages);
+void vm_frames_use(struct vm_frames *frames, uint32_t frame, uint32_t next_use);
+void vm_frames_free(struct vm_frames *frames);
 
 #endif

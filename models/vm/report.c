@@ -1,6 +1,7 @@
 /* A study as tables, as JSON and as a plot. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/files.h"
 #include "base/number.h"
@@ -46,9 +47,9 @@ static void print_machine(const struct vm_config *config, FILE *out) {
     fprintf(out, "%" PRIu64 "-bit addresses (", config->address_bits);
     for (unsigned level = 0; level < config->levels; level++)
         fprintf(out, "%u+", vm_index_bits(config, level));
-    fprintf(out, "%u), %s frames of %s, %s replacement\n", config->page_bits,
+    fprintf(out, "%u), frames: %s of %s, replacement: %s\n", config->page_bits,
             count_text(config->frames).text, bytes_text(config->page).text,
-            config->policy < VM_POLICIES ? VM_POLICY_NAMES[config->policy] : "each column's");
+            config->policy < VM_POLICIES ? VM_POLICY_NAMES[config->policy] : "by column");
     fprintf(out,
             "TLB %" PRIu64 " entries %" PRIu64 "-way, L1 %s %" PRIu64 "-way, L2 %s %" PRIu64
             "-way, %" PRIu64 "-byte lines\n",
@@ -80,7 +81,8 @@ static bool any_has(const struct vm_study *study, enum vm_count count) {
 }
 
 static void print_counts(const struct vm_study *study, FILE *out) {
-    struct columns columns = start_table(study, path_name(study->input));
+    struct columns columns =
+        start_table(study, strcmp(study->input, "-") != 0 ? path_name(study->input) : "");
     for (enum vm_count count = VM_REFERENCES; count < VM_COUNTS; count++) {
         if (count != VM_REFERENCES && !any_has(study, ROWS[count].needs))
             continue;

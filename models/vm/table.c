@@ -10,24 +10,24 @@ static uint64_t add_table(struct page_table *table, const struct vm_config *conf
     return table->tables++;
 }
 
-void table_start(struct page_table *table, const struct vm_config *config) {
+void page_table_start(struct page_table *table, const struct vm_config *config) {
     *table = (struct page_table){0};
     add_table(table, config, 0);
 }
 
-void table_free(struct page_table *table) {
+void page_table_free(struct page_table *table) {
     for (unsigned level = 0; level < VM_MOST_LEVELS; level++)
         map_free(&table->entries[level]);
     free(table->pages);
 }
 
-const uint64_t *table_entry(struct page_table *table, const struct vm_config *config,
-                            unsigned level, uint64_t page_number) {
+const uint64_t *page_table_entry(struct page_table *table, const struct vm_config *config,
+                                 unsigned level, uint64_t page_number) {
     return map_find(&table->entries[level], page_number >> vm_bits_below(config, level));
 }
 
-uint32_t table_walk(struct page_table *table, const struct vm_config *config,
-                    uint64_t page_number) {
+uint32_t page_table_walk(struct page_table *table, const struct vm_config *config,
+                         uint64_t page_number) {
     unsigned last = (unsigned)config->levels - 1;
     const uint64_t *known = map_find(&table->entries[last], page_number);
     if (known)

@@ -25,14 +25,15 @@ struct page_table {
     uint64_t tables, bytes;
 };
 
-void table_start(struct page_table *table, const struct vm_config *config);
-void table_free(struct page_table *table);
+void page_table_start(struct page_table *table, const struct vm_config *config);
+void page_table_free(struct page_table *table);
 
 /* The entry that a walk reads at this level, or NULL if it is not in use. */
-const uint64_t *table_entry(struct page_table *table, const struct vm_config *config,
-                            unsigned level, uint64_t page_number);
+const uint64_t *page_table_entry(struct page_table *table, const struct vm_config *config,
+                                 unsigned level, uint64_t page_number);
 
 /* Returns the page's index. Makes its entry, and any table above it, if they are missing. */
-uint32_t table_walk(struct page_table *table, const struct vm_config *config, uint64_t page_number);
+uint32_t page_table_walk(struct page_table *table, const struct vm_config *config,
+                         uint64_t page_number);
 
 #endif

@@ -13,7 +13,7 @@ struct vm *vm_create(const struct vm_config *config) {
         vm->l1[side] = cache_make(config->l1 / config->line, config->l1_ways);
     }
     vm->l2 = cache_make(config->l2 / config->line, config->l2_ways);
-    table_start(&vm->table, config);
+    page_table_start(&vm->table, config);
     vm->frames.policy = config->policy;
     vm->cached_words = (size_t)(config->page / config->line + 63) / 64;
     vm->window = xcalloc((size_t)config->window, sizeof *vm->window);
@@ -26,8 +26,8 @@ void vm_destroy(struct vm *vm) {
         free(vm->l1[side].sets);
     }
     free(vm->l2.sets);
-    table_free(&vm->table);
-    frames_free(&vm->frames);
+    page_table_free(&vm->table);
+    vm_frames_free(&vm->frames);
     free(vm->cached);
     free(vm->window);
     free(vm);
@@ -83,7 +83,7 @@ static void flush_frame(struct vm *vm, uint32_t frame) {
 /* ---- Paging ---- */
 
 static uint32_t evict(struct vm *vm) {
-    uint32_t frame = frames_choose_victim(&vm->frames, vm->table.pages);
+    uint32_t frame = vm_frames_choose_victim(&vm->frames, vm->table.pages);
     struct page *page = &vm->table.pages[vm->frames.items[frame].page];
     flush_frame(vm, frame);
     cache_remove(&vm->tlb[0], page->number);
@@ -98,7 +98,7 @@ static uint32_t fresh_frame(struct vm *vm) {
     size_t bytes = vm->cached_words * sizeof *vm->cached;
     vm->cached = xgrow(vm->cached, vm->frames.count, bytes);
     memset(vm->cached + vm->frames.count * vm->cached_words, 0, bytes);
-    return frames_add(&vm->frames);
+    return vm_frames_add(&vm->frames);
 }
 
 static void page_in(struct vm *vm, uint32_t index) {
@@ -123,7 +123,7 @@ static uint32_t translate(struct vm *vm, uint64_t number, enum vm_access access)
         return cache_set(tlb, number)->value;
     }
     vm->counts.of[access == VM_FETCH ? VM_FETCH_TLB_MISSES : VM_TLB_MISSES]++;
-    uint32_t index = table_walk(&vm->table, &vm->config, number);
+    uint32_t index = page_table_walk(&vm->table, &vm->config, number);
     if (!allows(vm->table.pages[index].permissions, access))
         return index;
     if (!vm->table.pages[index].valid)
@@ -154,7 +154,7 @@ static void step(struct vm *vm, vm_reference reference, uint32_t next_use) {
     }
     page->accessed = true;
     page->dirty |= access == VM_WRITE;
-    frames_use(&vm->frames, page->frame, next_use);
+    vm_frames_use(&vm->frames, page->frame, next_use);
     slide_window(vm, index);
     use_line(vm, page->frame, reference, access);
 }

@@ -42,7 +42,7 @@ struct vm {
     struct vm_config config;
     struct cache tlb[2], l1[2], l2; /* for data, and for instructions */
     struct page_table table;
-    struct frames frames;
+    struct vm_frames frames;
     uint64_t *cached; /* for each frame, a bit for each line that may be in a cache */
     size_t cached_words;
     uint32_t *window; /* a ring of the pages last referred to, each plus 1 */
