@@ -118,6 +118,7 @@ static bool parse(int argc, char **argv, struct typed *typed, int *status) {
         {'V', "verbose", NULL, "details of each trace: space, spread and latency", .call = take_more_verbosity},
         {0, "json", NULL, "print JSON in place of the table", .flag = &typed->json},
         {0, "csv", NULL, "print CSV in place of the table", .flag = &typed->csv},
+        {0, "baseline", "OLD.json", "show what has changed since this output of --json", .text = &out->presentation.baseline.path},
         {'g', NULL, NULL, "end with the classic lab's lines for graders", .flag = &out->presentation.grader},
         {'A', NULL, NULL, "end with Autolab's line", .flag = &out->presentation.autolab},
         {'a', NULL, NULL, "accepted, and ignored: no team is ever checked", .flag = &typed->ignored},
@@ -239,6 +240,7 @@ bool arguments_read(int argc, char **argv, struct arguments *out, int *status) {
     }
     if (ok &&
         !(choose_subjects(&typed, &out->subjects, &error) && choose_settings(&typed, out, &error) &&
+          baseline_read(&out->presentation.baseline, &error) &&
           choose_traces(&typed, out, &error) && check_together(&typed, &error))) {
         *status = (int)complain(&error);
         ok = false;
@@ -254,4 +256,5 @@ void arguments_free(struct arguments *arguments) {
     subjects_free(&arguments->subjects);
     suite_free(&arguments->suite);
     course_free(&arguments->course);
+    json_free(&arguments->presentation.baseline.root);
 }

@@ -3,6 +3,7 @@
 
 #include "base/version.h"
 #include "driver/course.h"
+#include "report/machine.h"
 #include "report/report.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -108,6 +109,7 @@ static void put_trace(struct json_writer *json, const struct trace_result *resul
     json_put_real(json, "kops", kops_of(result));
     json_put_real(json, "spread", result->spread);
     json_put_real(json, "over_libc", result->libc_secs / result->secs);
+    json_put_real(json, "libc_spread", result->libc_spread);
     json_put_real(json, "cost", result->cost);
     put_latency(json, result->p50, result->p999, result->worst);
     put_space(json, result->trace, &result->space);
@@ -169,16 +171,21 @@ static void put_run(struct json_writer *json, const struct run *run) {
     json_end_object(json);
 }
 
-void put_results_json(struct json_writer *json, const char *key, const struct results *results) {
-    json_begin_object(json, key);
+void put_results_members(struct json_writer *json, const struct results *results) {
     json_put_count(json, "format", FORMAT_VERSION);
     json_put_string(json, "version", MALLOCLAB_VERSION);
     json_put_string(json, "course", results->settings->course->name);
     json_put_count(json, "level", results->settings->level);
     json_put_bool(json, "timed_out", results->stopped != NULL);
+    put_machine_json(json, "machine");
     json_begin_array(json, "runs");
     for (size_t i = 0; i < results->run_count; i++)
         put_run(json, &results->runs[i]);
     json_end_array(json);
+}
+
+void put_results_json(struct json_writer *json, const char *key, const struct results *results) {
+    json_begin_object(json, key);
+    put_results_members(json, results);
     json_end_object(json);
 }

@@ -2,6 +2,7 @@
 #include "report/report.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/number.h"
 #include "base/text.h"
@@ -91,12 +92,44 @@ static void print_run(FILE *out, const struct results *results, const struct run
         putc('\n', out);
 }
 
+/* Shows what has changed since the baseline, if there is one: in `json`, or else on `out`. */
+static void show_changes(FILE *out, struct json_writer *json, const struct results *results,
+                         const struct presentation *presentation) {
+    if (!presentation->baseline.path)
+        return;
+    char *text;
+    size_t length;
+    FILE *copy = xmemstream(&text, &length);
+    put_results_json(&(struct json_writer){.out = copy}, NULL, results);
+    fclose(copy);
+    struct json now;
+    json_parse(text, length, "results", &now, &(struct error){{0}});
+    struct changes changes = changes_find(&presentation->baseline, &now);
+    if (json)
+        put_changes_json(json, "baseline", &changes);
+    else
+        print_changes(out, &changes, presentation->verbosity > SHOW_SCORE);
+    changes_free(&changes);
+    json_free(&now);
+    free(text);
+}
+
+static void print_json(FILE *out, const struct results *results,
+                       const struct presentation *presentation) {
+    struct json_writer json = {.out = out, .indented = 4};
+    json_begin_object(&json, NULL);
+    put_results_members(&json, results);
+    show_changes(NULL, &json, results, presentation);
+    json_end_object(&json);
+}
+
 static void print_text(FILE *out, const struct results *results,
                        const struct presentation *presentation) {
     for (size_t i = 0; i < results->run_count; i++)
         print_run(out, results, &results->runs[i], presentation->verbosity);
     if (results->run_count > 1)
         print_comparison(out, results);
+    show_changes(out, NULL, results, presentation);
     if (presentation->grader)
         print_grader_lines(out, &results->runs[0]);
     if (presentation->autolab)
@@ -127,8 +160,10 @@ bool report(const struct results *results, const struct presentation *presentati
         return true;
     }
     explain_beside_data(results);
+    if (presentation->format == FORMAT_CSV)
+        show_changes(stderr, NULL, results, presentation);
     if (presentation->format == FORMAT_JSON)
-        put_results_json(&(struct json_writer){.out = stdout, .indented = 4}, NULL, results);
+        print_json(stdout, results, presentation);
     else
         print_csv(stdout, results);
     return true;

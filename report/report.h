@@ -6,6 +6,7 @@
 
 #include "base/json_write.h"
 #include "driver/result.h"
+#include "report/baseline.h"
 
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
@@ -15,6 +16,7 @@ struct presentation {
     enum format format;
     unsigned verbosity;
     bool grader, autolab; /* end with their lines, for the first run */
+    struct baseline baseline;
 };
 
 /* Prints on stdout. Beside JSON or CSV, failures are explained on stderr. */
@@ -46,6 +48,7 @@ void print_autolab_line(FILE *out, const struct run *run);
 
 /* json.c and csv.c */
 void put_results_json(struct json_writer *json, const char *key, const struct results *results);
+void put_results_members(struct json_writer *json, const struct results *results);
 void print_csv(FILE *out, const struct results *results);
 
 #endif
