@@ -58,3 +58,15 @@ holds() {
 # json PATH: the value at a path such as runs.0.valid in ./out. See tools/jsonget.c.
 json() { jsonget out "$1"; }
 json_is() { same "$(json "$1")" "$2"; }
+
+# replace_once FILE OLD NEW: for planting bugs. OLD is plain text, on one line of the file.
+replace_once() {
+    OLD=$2 NEW=$3 awk '
+        at = index($0, ENVIRON["OLD"]) {
+            $0 = substr($0, 1, at - 1) ENVIRON["NEW"] substr($0, at + length(ENVIRON["OLD"]))
+            found++
+        }
+        { print }
+        END { exit found != 1 }' "$1" >replaced || fail "not once in $1: $2"
+    mv replaced "$1"
+}

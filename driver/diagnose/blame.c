@@ -148,8 +148,9 @@ static bool by_stack(const struct inquiry *inquiry) {
 static bool by_return(const struct inquiry *inquiry) {
     struct frames trail = frames_of(inquiry->module, &inquiry->outcome->evidence.trail);
     size_t chosen = 0;
-    while (chosen < trail.count && (strcmp(trail.items[chosen].function, trail.items[0].function) ||
-                                    !frame_seek_return(&trail.items[chosen])))
+    while (chosen < trail.count &&
+           (strcmp(trail.items[chosen].function, trail.items[0].function) != 0 ||
+            !frame_seek_return(&trail.items[chosen])))
         chosen++;
     bool named = accuse_frames(inquiry->failure, trail, chosen,
                                xstrdup("No store did harm. The result was returned here."));

@@ -33,6 +33,6 @@ enum compiled compiler_run(const struct strings *command, char **output, struct 
 bool compiler_has_32_bits(struct error *error);
 
 /* No compile goes on past this time of clock_now(). */
-void compiler_set_deadline(double deadline);
+void compiler_set_deadline(double when);
 
 #endif

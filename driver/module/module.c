@@ -91,7 +91,7 @@ static enum compiled probe(struct unit *unit, struct error *error) {
     /* After an error, what came out still gives a dialect to get clean messages with. */
     unit->dialect = dialect_of(unit->messages ? unit->messages : "");
     bool ran_away = result == REJECTED && starts_with(error->text, "the compiler did not finish");
-    if (ran_away)
+    if (ran_away && unit->messages)
         *unit->messages = '\0';
     return result == REJECTED && !ran_away ? COMPILED : result;
 }

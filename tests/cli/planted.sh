@@ -4,14 +4,7 @@
 # plant OLD NEW: replaces the one OLD in bug.c, which starts as the sound allocator.
 plant() {
     [ -f bug.c ] || cp "$ROOT/tests/fixtures/planted/sound.c" bug.c
-    OLD=$1 NEW=$2 awk '
-        at = index($0, ENVIRON["OLD"]) {
-            $0 = substr($0, 1, at - 1) ENVIRON["NEW"] substr($0, at + length(ENVIRON["OLD"]))
-            found++
-        }
-        { print }
-        END { exit found != 1 }' bug.c >planted.c || fail "not once in the file: $1"
-    mv planted.c bug.c
+    replace_once bug.c "$1" "$2"
 }
 
 replay() {
