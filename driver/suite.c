@@ -30,7 +30,7 @@ static bool add_weighted(struct suite *suite, const char *path, const struct cou
 
 bool suite_add_file(struct suite *suite, const char *path, struct error *error) {
     if (is_directory(path))
-        return fail(error, "%s is a folder; give it with -t", path);
+        return suite_add_directory(suite, path, &OUR_COURSE, error);
     return add_weighted(suite, path, &OUR_COURSE, NULL, error);
 }
 

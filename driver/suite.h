@@ -5,6 +5,7 @@
 #include "driver/course.h"
 #include "driver/result.h"
 
+/* A folder stands for all the traces in it. */
 bool suite_add_file(struct suite *suite, const char *path, struct error *error);
 
 /* A trace with semicolons between its ops. */

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "base/home.h"
 #include "base/number.h"
@@ -26,7 +27,10 @@ uint64_t alignment_for(const struct subject *subject, const struct settings *set
 uint64_t heap_limit_for(const struct subject *subject, const struct settings *settings) {
     if (settings->heap_limit)
         return settings->heap_limit;
-    return subject->m32 ? (uint64_t)1 << 30 : MEM_DEFAULT_LIMIT;
+    uint64_t usual = subject->m32 ? (uint64_t)1 << 30 : MEM_DEFAULT_LIMIT;
+    struct rlimit allowed; /* under ulimit -v, half is left for the checker */
+    bool limited = getrlimit(RLIMIT_AS, &allowed) == 0 && allowed.rlim_cur != RLIM_INFINITY;
+    return limited ? min_u64(usual, allowed.rlim_cur / 2) : usual;
 }
 
 static void list_globals(struct job *job, const struct symbols *symbols) {

@@ -15,7 +15,7 @@
     X(mmap, RULE_SYSTEM_MEMORY) X(mmap64, RULE_SYSTEM_MEMORY) X(mremap, RULE_SYSTEM_MEMORY) \
     X(sbrk, RULE_SYSTEM_MEMORY) X(brk, RULE_SYSTEM_MEMORY) X(shmat, RULE_SYSTEM_MEMORY) \
     X(mem_deinit, RULE_BREAK) X(mem_init_limit, RULE_BREAK) X(mem_observe, RULE_BREAK) \
-    X(mem_init_over, RULE_BREAK) \
+    X(mem_init_over, RULE_BREAK) X(syscall, RULE_SYSTEM_MEMORY) X(dlsym, RULE_LIBC_MALLOC) \
     X(fork, RULE_PROCESSES) X(vfork, RULE_PROCESSES) X(clone, RULE_PROCESSES) \
     X(daemon, RULE_PROCESSES) X(system, RULE_PROCESSES) X(popen, RULE_PROCESSES) \
     X(posix_spawn, RULE_PROCESSES) X(posix_spawnp, RULE_PROCESSES)

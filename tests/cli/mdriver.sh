@@ -129,6 +129,11 @@ test_a_heap_larger_than_memory() {
     has err "-d 0"
 }
 
+test_the_default_heap_fits_under_ulimit() {
+    not_sanitized
+    run 0 sh -c 'ulimit -v 500000 && mdriver --alloc tlsf --time-for 0.02 "$0"' "$ONE"
+}
+
 test_levels_check_more_and_more() {
     variant a.c 'static char *last; if (size == 7) return last; if (size == 8) return last = mm_malloc(9);'
     run 0 mdriver --mm a.c -d 0 --ops 'a 0 8; a 1 7'
