@@ -51,9 +51,7 @@ static bool refill(struct lines *lines) {
 static size_t measure(struct lines *lines) {
     size_t length = 0;
     do {
-        const char *start = lines->buffer + lines->next;
-        while ((unsigned char)start[length] > '\r' || !strchr("\r\n", start[length]))
-            length++;
+        length += strcspn(lines->buffer + lines->next + length, "\r\n");
     } while (lines->next + length == lines->filled && length <= LINE_LIMIT && refill(lines));
     return length;
 }
