@@ -35,6 +35,11 @@ static void add_figure(struct columns *columns, double figure, enum measure meas
         columns_figure(columns, figure, measure == MEASURE_SPEED ? "x" : "");
 }
 
+/* A ratio is as far from 1 as its inverse, which in percent is nearer. */
+static double noise_that_way(const struct change *speed) {
+    return expm1(copysign(speed->noise, speed->after - speed->before));
+}
+
 static void add_row(struct columns *columns, const struct run_change *run,
                     const struct trace_change *trace) {
     columns_row(columns);
@@ -47,7 +52,7 @@ static void add_row(struct columns *columns, const struct run_change *run,
         add_figure(columns, trace->of[i].after, i);
         columns_text(columns, text);
         if (i == MEASURE_SPEED)
-            columns_number(columns, 100 * expm1(trace->of[i].noise), 0, "%");
+            columns_number(columns, 100 * noise_that_way(&trace->of[i]), 0, "%");
         free(text);
     }
     columns_text(columns, trace->name);

@@ -41,7 +41,7 @@ static inline bool cache_use(struct cache *cache, uint64_t key, struct way *evic
     struct way *set = cache_set(cache, key), carried = {key + 1, 0};
     if (set->tag == key + 1)
         return true;
-    for (struct way *way = set; way < set + cache->ways; way++) {
+    for (struct way *way = set, *end = set + cache->ways; way < end && carried.tag; way++) {
         struct way displaced = *way;
         *way = carried;
         carried = displaced;

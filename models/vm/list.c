@@ -17,38 +17,41 @@ struct cursor {
     struct vm_notation notation;
 };
 
-static bool is_gap(char c) {
-    return c == ' ' || c == '\t' || c == ',' || c == ';';
-}
-
-/* Moves to the next word, and returns whether there is one. */
-static bool more(struct cursor *cursor) {
-    while (is_gap(*cursor->at))
-        cursor->at++;
-    return *cursor->at && *cursor->at != '#';
-}
+/* A character's class: for a digit its value plus 1, and 0 for anything not named here. */
+enum { GAP = 17, END };
+/* clang-format off */
+static const uint8_t CLASS[256] = {
+    ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+    ['A'] = 11, 12, 13, 14, 15, 16,
+    ['a'] = 11, 12, 13, 14, 15, 16,
+    [' '] = GAP, ['\t'] = GAP, [','] = GAP, [';'] = GAP, ['#'] = END, [0] = END};
+/* clang-format on */
 
 static bool ends_word(char c) {
-    return !c || c == '#' || is_gap(c);
+    return CLASS[(unsigned char)c] >= GAP;
 }
 
 /* 16 or more if it is no digit. */
 static unsigned digit_value(char c) {
-    static const uint8_t PLUS_ONE[256] = {
-        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
-        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
-    return PLUS_ONE[(unsigned char)c] - 1U;
+    return CLASS[(unsigned char)c] - 1U;
+}
+
+/* Moves to the next word, and returns whether there is one. */
+static inline bool more(struct cursor *cursor) {
+    const char *at = cursor->at;
+    while (CLASS[(unsigned char)*at] == GAP)
+        at++;
+    cursor->at = at;
+    return !ends_word(*at);
 }
 
 /* Takes a whole word. strtoull would be the slowest part of the model. */
 static inline bool take_digits(struct cursor *cursor, unsigned base, uint64_t *value) {
     const char *at = cursor->at;
     uint64_t sum = 0;
-    for (unsigned digit; (digit = digit_value(*at)) < base; at++) {
-        if (sum > UINT64_MAX / base || sum * base > UINT64_MAX - digit)
+    for (unsigned digit; (digit = digit_value(*at)) < base; at++)
+        if (sum > UINT64_MAX / base || __builtin_add_overflow(sum * base, digit, &sum))
             return false;
-        sum = sum * base + digit;
-    }
     if (at == cursor->at || !ends_word(*at))
         return false;
     cursor->at = at;
@@ -75,7 +78,7 @@ static bool take_address(struct cursor *cursor, uint64_t *address, struct error 
 }
 
 /* Takes a word of one letter, and returns it in lower case; or returns 0. */
-static int take_letter(struct cursor *cursor) {
+static inline int take_letter(struct cursor *cursor) {
     if (!more(cursor) || digit_value(*cursor->at) < 16 || !ends_word(cursor->at[1]))
         return 0;
     return *cursor->at++ | 0x20;
