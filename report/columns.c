@@ -30,10 +30,12 @@ void columns_figure(struct columns *columns, double value, const char *unit) {
                    unit);
 }
 
-static void print_row(FILE *out, const struct strings *row, const size_t *widths, bool first_left) {
+static void print_row(FILE *out, const struct strings *row, const size_t *widths,
+                      const struct columns *columns) {
     for (size_t i = 0; i < row->count; i++) {
         int padding = (int)(widths[i] - visible_width(row->items[i]));
-        bool last = i + 1 == row->count, left = first_left ? i == 0 : last;
+        bool last = i + 1 == row->count, left = columns->first_left ? i == 0 : last;
+        left |= columns->also_left >> i & 1;
         fprintf(out, "%*s", (i ? 2 : 0) + (left ? 0 : padding), "");
         put_visible(out, row->items[i]);
         fprintf(out, "%*s", left && !last ? padding : 0, "");
@@ -50,7 +52,7 @@ void columns_print(struct columns *columns, FILE *out) {
         for (size_t i = 0; i < columns->rows[row].count; i++)
             widths[i] = (size_t)max_u64(widths[i], visible_width(columns->rows[row].items[i]));
     for (size_t row = 0; row < columns->row_count; row++) {
-        print_row(out, &columns->rows[row], widths, columns->first_left);
+        print_row(out, &columns->rows[row], widths, columns);
         strings_free(&columns->rows[row]);
     }
     free(widths);

@@ -10,7 +10,8 @@
 struct columns {
     struct strings *rows;
     size_t row_count;
-    bool first_left; /* set the first cells to the left, and the last to the right */
+    bool first_left;    /* set the first cells to the left, and the last to the right */
+    unsigned also_left; /* a bit for each further column that is set to the left */
 };
 
 void columns_row(struct columns *columns);
