@@ -63,7 +63,7 @@ struct totals {
     uint64_t ops;
     double util, util_limit; /* means */
     double secs, kops;       /* kops by the course's kind of mean */
-    double over_libc;        /* speed, as a geometric mean */
+    double over_libc;        /* speed; a geometric mean, unless the course's is harmonic */
     double spread;           /* of that ratio */
     double cost;             /* a geometric mean */
     double p50, p999, worst;
@@ -78,6 +78,7 @@ struct score {
 struct holdout {
     size_t count, failed;
     double util, score; /* util as if each variant had its source's limit */
+    double tuned_loss;  /* of util: the part that luck with size classes does not explain */
     bool stands_out;
     struct failure *failure; /* the first */
     struct trace trace;      /* the variant that it is of */

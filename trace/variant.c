@@ -78,16 +78,29 @@ static void renumber(struct trace *trace, uint32_t block_count) {
     free(numbers);
 }
 
-void trace_variant(const struct trace *trace, uint64_t seed, unsigned kind, struct trace *out) {
+static void copy_ops(const struct trace *trace, const char *kind, struct trace *out) {
     *out = (struct trace){
-        .name = xformat("%s (%s)", trace->name ? trace->name : "trace", variant_name(kind)),
+        .name = xformat("%s (%s)", trace->name ? trace->name : "trace", kind),
         .header = trace->header,
         .weight = trace->weight,
     };
-    if (trace->op_count == 0)
-        return;
     for (uint32_t i = 0; i < trace->op_count; i++)
         trace_append(out, trace->ops[i]);
+}
+
+void trace_magnified(const struct trace *trace, uint64_t factor, struct trace *out) {
+    copy_ops(trace, "magnified", out);
+    if (trace->op_count == 0)
+        return;
+    for (uint32_t i = 0; i < out->op_count; i++)
+        out->ops[i].size *= factor;
+    renumber(out, trace->block_count);
+}
+
+void trace_variant(const struct trace *trace, uint64_t seed, unsigned kind, struct trace *out) {
+    copy_ops(trace, variant_name(kind), out);
+    if (trace->op_count == 0)
+        return;
     uint64_t peak = trace_peak(trace, 1);
     struct rng rng = {mix64(mix64(mix64(seed) + kind) + peak) + trace->op_count};
     if (peak <= TRACE_SIZE_LIMIT / 2)

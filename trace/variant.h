@@ -21,4 +21,8 @@ const char *variant_name(unsigned kind);
  * from 1 to 1.5 times the source's. */
 void trace_variant(const struct trace *trace, uint64_t seed, unsigned kind, struct trace *out);
 
+/* Makes `out` likewise, with the same order and every size multiplied. The new peak must be within
+ * TRACE_SIZE_LIMIT. */
+void trace_magnified(const struct trace *trace, uint64_t factor, struct trace *out);
+
 #endif
