@@ -119,6 +119,8 @@ static bool parse(int argc, char **argv, struct typed *typed, int *status) {
         {0, "json", NULL, "print JSON in place of the table", .flag = &typed->json},
         {0, "csv", NULL, "print CSV in place of the table", .flag = &typed->csv},
         {0, "baseline", "OLD.json", "show what has changed since this output of --json", .text = &out->presentation.baseline.path},
+        {0, "save-json", "FILE", "also write the JSON to this file", .text = &out->presentation.json_path},
+        {0, "take-turns", NULL, NULL, .flag = &settings->takes_turns},
         {'g', NULL, NULL, "end with the classic lab's lines for graders", .flag = &out->presentation.grader},
         {'A', NULL, NULL, "end with Autolab's line", .flag = &out->presentation.autolab},
         {'a', NULL, NULL, "accepted, and ignored: no team is ever checked", .flag = &typed->ignored},
@@ -176,7 +178,7 @@ static bool choose_settings(const struct typed *typed, struct arguments *out, st
     struct settings *settings = &out->settings;
     if (settings->alignment && !is_power_of_two(settings->alignment))
         return fail(error, "--align takes a power of two");
-    if (typed->course && !course_read(typed->course, &out->course, error))
+    if (!course_choose(typed->course, !names_traces(typed), &out->course, error))
         return false;
     const struct contract_test *test = NULL;
     if (typed->contract && !(test = contract_test_named(typed->contract, error)))

@@ -10,10 +10,14 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { MOST_TRACES = 1000, LARGEST_ALIGNMENT = 4096 };
+enum { MOST_TRACES = 1000, LARGEST_ALIGNMENT = 4096, LARGEST_RATIO = 50 };
 
 const struct course OUR_COURSE = {
     .max_globals = 8192, .util_share = 0.6, .util = {0, 1}, .speed = {0, 1}, .full_cost = 12};
+
+const char *const SPEED_BY_NAMES[] = {"libc", "kops", "cost", NULL};
+const char *const KOPS_MEAN_NAMES[] = {"total", "harmonic", "geometric", NULL};
+const char *const WEIGHT_NAMES[] = {"none", "both", "util", "speed", NULL};
 
 /* ---- Values ---- */
 
@@ -99,13 +103,13 @@ static bool set_speed_bounds(struct course *course, char *value) {
 }
 
 static bool set_speed_by(struct course *course, char *value) {
-    int chosen = choice(value, (const char *[]){"libc", "kops", "cost", NULL});
+    int chosen = choice(value, SPEED_BY_NAMES);
     course->speed_by = chosen < 0 ? SPEED_BY_LIBC : (enum speed_by)chosen;
     return chosen >= 0;
 }
 
 static bool set_kops_mean(struct course *course, char *value) {
-    int chosen = choice(value, (const char *[]){"total", "harmonic", "geometric", NULL});
+    int chosen = choice(value, KOPS_MEAN_NAMES);
     course->kops_mean = chosen < 0 ? KOPS_TOTAL : (enum kops_mean)chosen;
     return chosen >= 0;
 }
@@ -122,7 +126,7 @@ static bool set_partial_credit(struct course *course, char *value) {
 
 static bool add_trace(struct course *course, char *value) {
     char *name = xstrdup(value), *word = cut_last_word(value);
-    int weight = word ? choice(word, (const char *[]){"none", "both", "util", "speed", NULL}) : -1;
+    int weight = word ? choice(word, WEIGHT_NAMES) : -1;
     if (weight >= 0)
         name[strlen(value)] = '\0';
     PUSH(course->traces, course->trace_count,
@@ -201,6 +205,10 @@ static bool check_whole(const struct lines *lines, const struct course *course, 
         return fail(error, "%s sets nothing", lines->name);
     if (course->speed_by == SPEED_BY_KOPS && course->speed.full <= 1)
         return fail(error, "%s: speed-by kops needs speed-bounds, in Kops", lines->name);
+    if (course->speed_by != SPEED_BY_KOPS && course->speed.full > LARGEST_RATIO)
+        return fail(error,
+                    "%s: speed-bounds are ratios, such as 0.5 0.9; for Kops add speed-by kops",
+                    lines->name);
     return true;
 }
 
@@ -261,10 +269,29 @@ bool course_read(const char *name_or_path, struct course *course, struct error *
     return ok;
 }
 
-void course_free(struct course *course) {
+static void drop_traces(struct course *course) {
     for (size_t i = 0; i < course->trace_count; i++)
         free(course->traces[i].name);
     free(course->traces);
+    course->traces = NULL;
+    course->trace_count = 0;
+}
+
+bool course_choose(const char *name_or_path, bool with_traces, struct course *course,
+                   struct error *error) {
+    if (name_or_path)
+        return course_read(name_or_path, course, error);
+    *course = OUR_COURSE;
+    char *usual = builtin_path("default");
+    bool ok = !usual || course_read("default", course, error);
+    free(usual);
+    if (!with_traces)
+        drop_traces(course);
+    return ok;
+}
+
+void course_free(struct course *course) {
+    drop_traces(course);
     free(course->name);
     free(course->directory);
     *course = OUR_COURSE;

@@ -39,9 +39,22 @@ struct course {
 
 extern const struct course OUR_COURSE;
 
+/* As a file spells each value of the three enums. NULL ends each list. */
+extern const char *const SPEED_BY_NAMES[], *const KOPS_MEAN_NAMES[], *const WEIGHT_NAMES[];
+
 /* A built-in course by its name, or else a file. On failure there is nothing to free. */
 bool course_read(const char *name_or_path, struct course *course, struct error *error);
 bool course_read_lines(struct lines *lines, struct course *course, struct error *error);
+
+/* The course named. For NULL it is courses/default.course, which a handout has, or else the lab's
+ * own; and that file's list of traces counts only `with_traces`. */
+bool course_choose(const char *name_or_path, bool with_traces, struct course *course,
+                   struct error *error);
+
+/* Writes a file that reads back as the same course, if its texts are writable. */
+void course_write(const struct course *course, FILE *out);
+bool course_can_write(const char *text);
+
 void course_free(struct course *course);
 
 #endif

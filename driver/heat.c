@@ -60,11 +60,17 @@ static bool ask(struct heat *heat, struct lane *lane, struct trial *trial, enum 
     return lane->running;
 }
 
+/* A session that takes turns comes back to a checked trace, only to time it. */
+static bool was_checked(const struct trace_result *result) {
+    return result->heap_bytes > 0 || result->validity == INVALID;
+}
+
 static void check(struct heat *heat, struct lane *lane) {
     struct trace_result *result = lane->result;
     const struct subject *subject = lane->trial.subject;
     result->peak_payload = heat->plan.peak;
-    if (subject->kind == SUBJECT_FLOOR || !ask(heat, lane, &lane->trial, REQUEST_CHECK))
+    if (subject->kind == SUBJECT_FLOOR || was_checked(result) ||
+        !ask(heat, lane, &lane->trial, REQUEST_CHECK))
         return;
     result->heap_bytes = lane->trial.outcome.figures.heap_bytes;
     if (result->peak_payload > 0 && !subject->unseen) {
@@ -81,7 +87,8 @@ static void count_cost(struct heat *heat, struct lane *lane) {
     trial.voice = VOICE_NEVER;
     trial.job.watching = WATCH_COST;
     trial.job.level = trial.job.second_op_count = 0;
-    if (subject_has_heap(trial.subject) && ask(heat, lane, &trial, REQUEST_CHECK))
+    if (subject_has_heap(trial.subject) && isnan(lane->result->cost) &&
+        ask(heat, lane, &trial, REQUEST_CHECK))
         lane->result->cost =
             (double)max_u64(trial.outcome.figures.accesses, 1) / trial.job.op_count;
     trial_end(&trial);
@@ -178,7 +185,7 @@ enum ending heat_run(const struct entrant *entrants, size_t count, const struct 
     heat.lanes = xcalloc(count, sizeof *heat.lanes);
     for (size_t i = 0; i < count; i++) {
         heat.lanes[i].result = entrants[i].result;
-        heat.lanes[i].running = true;
+        heat.lanes[i].running = entrants[i].result->validity != INVALID;
         trial_prepare(&heat.lanes[i].trial, entrants[i].subject, &heat.plan, settings);
     }
     if (fits_in_memory(&heat))

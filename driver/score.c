@@ -5,8 +5,8 @@
 
 #include "driver/course.h"
 
-/* General allocators move by less than this between a trace and its variants. */
-static const double TELLING_UTIL_GAP = 0.025;
+/* General allocators lose much less utilization than this to tuning. */
+static const double TELLING_LOSS = 0.015;
 
 /* Of the values that are known; NAN if none is. */
 struct mean {
@@ -63,7 +63,7 @@ static void total_space(const struct run *run, struct totals *totals) {
 }
 
 static void total_speed(const struct run *run, const struct course *course, struct totals *totals) {
-    struct speed speed = {0};
+    struct speed speed = {0}, libc = {0};
     struct mean ratio = {0}, variance = {0}, cost = {0}, p50 = {0}, p999 = {0};
     totals->worst = NAN;
     for (const struct trace_result *result = run->traces; result->trace; result++) {
@@ -71,6 +71,7 @@ static void total_speed(const struct run *run, const struct course *course, stru
             continue;
         totals->ops += result->trace->op_count;
         add_speed(&speed, result->trace->op_count, result->secs);
+        add_speed(&libc, result->trace->op_count, result->libc_secs);
         add(&ratio, log(result->libc_secs / result->secs));
         add(&variance, result->spread * result->spread + result->libc_spread * result->libc_spread);
         add(&cost, log(result->cost));
@@ -80,7 +81,9 @@ static void total_speed(const struct run *run, const struct course *course, stru
     }
     totals->secs = totals->ops ? speed.secs : NAN;
     totals->kops = kops_by(&speed, course->kops_mean);
-    totals->over_libc = exp(mean_of(ratio));
+    totals->over_libc = course->kops_mean == KOPS_HARMONIC
+                            ? totals->kops / kops_by(&libc, KOPS_HARMONIC)
+                            : exp(mean_of(ratio));
     totals->spread = sqrt(mean_of(variance));
     totals->cost = exp(mean_of(cost));
     totals->p50 = exp(mean_of(p50));
@@ -99,9 +102,11 @@ static double util_points(double util, const struct course *course) {
 static double speed_points(const struct totals *totals, const struct settings *settings) {
     const struct course *course = settings->course;
     double share = 100 * (1 - course->util_share);
-    if (settings->cost)
-        return share * marks(course->full_cost / totals->cost, (struct bounds){0, 1});
     bool by_kops = course->speed_by == SPEED_BY_KOPS;
+    if (settings
+            ->cost) /* this ratio stands in for speed over libc's, so bounds in Kops do not fit */
+        return share *
+               marks(course->full_cost / totals->cost, by_kops ? OUR_COURSE.speed : course->speed);
     return share * marks(by_kops ? totals->kops : totals->over_libc, course->speed);
 }
 
@@ -125,8 +130,7 @@ static void score_holdout(struct run *run, const struct course *course) {
     if (holdout->failed > 0 && !course->partial_credit)
         credit = 0;
     holdout->score = credit * (util_points(holdout->util, course) + run->score.thru);
-    holdout->stands_out =
-        holdout->failed > 0 || run->totals.util - holdout->util > TELLING_UTIL_GAP;
+    holdout->stands_out = holdout->failed > 0 || holdout->tuned_loss > TELLING_LOSS;
 }
 
 /* Traces that were never finished are one error at most. */

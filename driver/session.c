@@ -2,6 +2,8 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "clock.h"
@@ -19,7 +21,7 @@ static const double MOST_SECONDS_A_TRACE = 0.25;
 static const double SHARE_OF_DEADLINE = 0.5;
 
 struct session {
-    const struct settings *settings;
+    struct settings *settings; /* a copy of its own */
     const struct suite *suite;
     struct run **entered; /* those that can run, and last any unseen libc */
     size_t count;
@@ -98,14 +100,65 @@ static enum ending run_holdouts(struct session *session) {
     return ending;
 }
 
+/* ---- Taking turns with other drivers ---- */
+
+static bool may_score(const struct session *session) {
+    for (size_t i = 0; i < session->count; i++) {
+        run_score(session->entered[i], session->settings);
+        if (session->entered[i]->score.credit > 0)
+            return true;
+    }
+    return false;
+}
+
+static void put_off_deadline(struct session *session, double seconds) {
+    if (session->settings->deadline == 0)
+        return;
+    compiler_set_deadline(session->settings->deadline += seconds);
+    for (size_t i = 0; i < session->count; i++) {
+        struct failures all = run_failures(session->entered[i]);
+        for (size_t k = 0; k < all.count; k++)
+            all.items[k]->settings.deadline = session->settings->deadline;
+        free(all.items);
+    }
+}
+
+/* Standard input is a socket. A byte asks for the machine, and a byte in answer grants it. */
+static void wait_for_turn(struct session *session) {
+    double start = clock_now();
+    char byte = 0;
+    if (send(STDIN_FILENO, &byte, 1, MSG_NOSIGNAL) == 1 && read(STDIN_FILENO, &byte, 1) == 1)
+        put_off_deadline(session, clock_now() - start);
+}
+
+static enum ending time_in_turn(struct session *session) {
+    wait_for_turn(session);
+    for (size_t i = 0; i < session->count; i++)
+        for (struct trace_result *result = session->entered[i]->traces; result->trace; result++)
+            result->validity = result->validity == VALID ? UNFINISHED : result->validity;
+    return run_traces(session);
+}
+
+/* ---- The whole ---- */
+
+static enum ending run_suite(struct session *session) {
+    struct settings *settings = session->settings;
+    bool timed_later = settings->takes_turns && settings->timed;
+    settings->timed &= !timed_later;
+    enum ending ending = run_traces(session);
+    if (ending == ENDED_WELL && settings->holdout)
+        ending = run_holdouts(session);
+    settings->timed |= timed_later;
+    return ending == ENDED_WELL && timed_later && may_score(session) ? time_in_turn(session)
+                                                                     : ending;
+}
+
 static enum ending run_all(struct session *session, struct results *results) {
     enum ending ending = ENDED_WELL;
     for (size_t i = 0; i < results->run_count && ending == ENDED_WELL; i++)
         ending = enter(session, &results->runs[i]);
     if (ending == ENDED_WELL)
-        ending = run_traces(session);
-    if (ending == ENDED_WELL && session->settings->holdout)
-        ending = run_holdouts(session);
+        ending = run_suite(session);
     for (size_t i = 0; i < session->count && ending != ENDED_IN_ERROR; i++)
         diagnose(session->entered[i], session->settings);
     progress_clear();
@@ -120,8 +173,9 @@ bool session_run(const struct subjects *subjects, const struct suite *suite,
         run_start(&results->runs[i], &subjects->items[i], suite);
     if (settings->deadline > 0)
         compiler_set_deadline(settings->deadline);
-    struct session session = {settings, suite, xcalloc(subjects->count + 1, sizeof(struct run *)),
-                              0, error};
+    struct settings own = *settings;
+    struct session session = {&own, suite, xcalloc(subjects->count + 1, sizeof(struct run *)), 0,
+                              error};
     enum ending ending = run_all(&session, results);
     if (ending == ENDED_BY_DEADLINE)
         results->stopped = xstrdup(error->text);

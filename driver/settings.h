@@ -23,6 +23,7 @@ struct settings {
     bool latency;     /* measure each op's time too */
     bool cost;        /* count memory accesses, and score speed by them */
     bool explain_all; /* account for the space of every trace, not only of a poor one */
+    bool takes_turns; /* check every trace first, and time only when given the turn */
     bool holdout;     /* run variants of each trace too */
     uint64_t holdout_seed;
 

@@ -91,7 +91,6 @@ static void put_latency(struct json_writer *json, double p50, double p999, doubl
 }
 
 static void put_trace(struct json_writer *json, const struct trace_result *result) {
-    static const char *const WEIGHTS[] = {"none", "both", "util", "speed"};
     bool valid = result->validity == VALID;
     json_begin_object(json, NULL);
     json_put_string(json, "trace", result->trace->name);
@@ -99,7 +98,7 @@ static void put_trace(struct json_writer *json, const struct trace_result *resul
         json_put_null(json, "valid");
     else
         json_put_bool(json, "valid", valid);
-    json_put_string(json, "weight", WEIGHTS[result->trace->weight]);
+    json_put_string(json, "weight", WEIGHT_NAMES[result->trace->weight]);
     json_put_count(json, "ops", result->trace->op_count);
     put_count_or_null(json, "peak_payload", result->peak_payload, result->validity != UNFINISHED);
     put_count_or_null(json, "heap_bytes", result->heap_bytes, valid);
@@ -126,6 +125,7 @@ static void put_holdout(struct json_writer *json, const struct run *run) {
     json_put_count(json, "failed", holdout->failed);
     json_put_real(json, "util", holdout->util);
     json_put_real(json, "util_gap", run->totals.util - holdout->util);
+    json_put_real(json, "tuned_loss", holdout->tuned_loss);
     json_put_real(json, "score", holdout->score);
     json_put_real(json, "gap", run->score.total - holdout->score);
     json_put_bool(json, "stands_out", holdout->stands_out);

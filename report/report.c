@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/files.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "driver/course.h"
@@ -146,9 +147,19 @@ static void explain_beside_data(const struct results *results) {
     }
 }
 
+static bool save_json(const struct results *results, const struct presentation *presentation,
+                      struct error *error) {
+    struct outfile out;
+    if (!outfile_open(&out, presentation->json_path, error))
+        return false;
+    print_json(out.stream, results, presentation);
+    return outfile_commit(&out, error);
+}
+
 bool report(const struct results *results, const struct presentation *presentation,
             struct error *error) {
-    (void)error;
+    if (presentation->json_path && !save_json(results, presentation, error))
+        return false;
     if (results->stopped)
         say("time ran out, with %s. What had finished is reported", results->stopped);
     if (results->suite->stands_in)

@@ -17,6 +17,7 @@ struct presentation {
     unsigned verbosity;
     bool grader, autolab; /* end with their lines, for the first run */
     struct baseline baseline;
+    const char *json_path; /* where to write the JSON too, or NULL */
 };
 
 /* Prints on stdout. Beside JSON or CSV, failures are explained on stderr. */
