@@ -27,7 +27,7 @@ enum ending observe(struct subject *subject, const struct trace *trace,
     trial_prepare(&trial, subject, &plan, settings);
     trial.build = observer.accesses ? BUILD_COUNTED : BUILD_PLAIN;
     trial.voice = VOICE_NEVER;
-    trial.job.watching = WATCH_EVENTS;
+    trial.job.watching = observer.no_loads ? WATCH_STORES : WATCH_EVENTS;
     trial.job.second_op_count = 0;
     trial.link.sink = (struct event_sink){pass_on, &watch};
     enum ending ending = trial_check_once(&trial, error);

@@ -15,6 +15,7 @@ struct observer {
 
     /* Loads and stores too. That takes the counted build: see subject_module. */
     bool accesses;
+    bool no_loads; /* of those, only the stores, which a long search does not add to */
 };
 
 /* Replays the trace once on an open subject, up to its end or the allocator's failure. What the

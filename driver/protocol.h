@@ -39,7 +39,14 @@ struct step {
 /* The first two have a model heap. The floor does nothing at all, so it is only timed. */
 enum subject_kind { SUBJECT_FILE, SUBJECT_BUILTIN, SUBJECT_LIBC, SUBJECT_LIBRARY, SUBJECT_FLOOR };
 
-enum watching { WATCH_NOTHING, WATCH_COST, WATCH_EVENTS, WATCH_BLAME, WATCH_DEBUGGER };
+enum watching {
+    WATCH_NOTHING,
+    WATCH_COST,
+    WATCH_EVENTS,
+    WATCH_STORES,
+    WATCH_BLAME,
+    WATCH_DEBUGGER
+};
 
 enum { MOST_GLOBALS = 64, MOST_FRAMES = 32, SHOWN_BYTES = 8 };
 

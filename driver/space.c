@@ -59,7 +59,7 @@ static struct place *places_after(const struct history *history, uint32_t ops, s
     return places;
 }
 
-static void note_gap(struct space *space, uint64_t start, uint64_t end, bool at_top) {
+void space_add_gap(struct space *space, uint64_t start, uint64_t end, bool at_top) {
     uint64_t size = end > start ? end - start : 0;
     if (size < SMALLEST_HOLE) {
         space->overhead += size;
@@ -80,11 +80,11 @@ static struct space account_after(const struct history *history, uint32_t ops, u
     struct place *places = places_after(history, ops, &count);
     uint64_t end = 0;
     for (size_t i = 0; i < count; i++) {
-        note_gap(&space, end, places[i].offset, false);
+        space_add_gap(&space, end, places[i].offset, false);
         space.live += places[i].size;
         end = places[i].offset + places[i].size;
     }
-    note_gap(&space, end, heap, true);
+    space_add_gap(&space, end, heap, true);
     free(places);
     return space;
 }
@@ -115,8 +115,8 @@ struct space space_account(struct subject *subject, const struct trace *trace,
     struct history history = {.trace = trace, .offsets = xcalloc(trace->op_count, sizeof(int64_t))};
     struct space space = {0};
     struct error ignored;
-    enum ending ending =
-        observe(subject, trace, settings, (struct observer){see, &history, false}, &ignored);
+    enum ending ending = observe(subject, trace, settings,
+                                 (struct observer){.see = see, .context = &history}, &ignored);
     if (failed_op != NO_OP && history.done == failed_op + 1) {
         PUSH(history.growths, history.growth_count, (struct growth){failed_op, history.heap});
         space = account_after(&history, failed_op, history.heap);

@@ -21,6 +21,10 @@ struct space {
     uint64_t gap_offset, gap_size;
 };
 
+/* Counts the bytes between two payloads, or above the last, towards the part that they belong to.
+ */
+void space_add_gap(struct space *space, uint64_t start, uint64_t end, bool at_top);
+
 /* Replays the trace, and accounts for the heap when it last grew, or just before `failed_op` if
  * that is not NO_OP. */
 struct space space_account(struct subject *subject, const struct trace *trace,

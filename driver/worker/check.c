@@ -276,6 +276,7 @@ static void check_pass(enum pass pass, uint32_t op_count) {
 void check_trace(void) {
     static const struct watcher *const WATCHERS[] = {[WATCH_COST] = &COST_WATCHER,
                                                      [WATCH_EVENTS] = &EVENT_WATCHER,
+                                                     [WATCH_STORES] = &STORE_WATCHER,
                                                      [WATCH_BLAME] = &BLAME_WATCHER,
                                                      [WATCH_DEBUGGER] = &DEBUGGER_WATCHER};
     progress = &worker.mailbox->progress;

@@ -43,6 +43,11 @@ static void emit_access(const char *address, size_t size, bool is_store) {
         emit(is_store ? EVENT_STORE : EVENT_LOAD, (int64_t)offset, min_u64(size, end - offset));
 }
 
+static void emit_store(const char *address, size_t size, bool is_store) {
+    if (is_store)
+        emit_access(address, size, true);
+}
+
 static void emit_result(const char *payload, uint64_t size) {
     static uint64_t heap_bytes;
     if (heap_bytes != worker.mailbox->figures.heap_bytes && worker.heap) {
@@ -55,6 +60,8 @@ static void emit_result(const char *payload, uint64_t size) {
 
 const struct watcher EVENT_WATCHER = {
     .access = emit_access, .after_call = emit_result, .finish = flush_events};
+const struct watcher STORE_WATCHER = {
+    .access = emit_store, .after_call = emit_result, .finish = flush_events};
 
 /* ---- The debugger has a breakpoint on this function. ---- */
 

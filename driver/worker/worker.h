@@ -69,6 +69,7 @@ bool fence_take_refusal(void); /* whether mem_sbrk has refused since this was la
 /* rules.c */
 _Noreturn void break_rule(enum rule rule, const char *call);
 
-extern const struct watcher COST_WATCHER, EVENT_WATCHER, BLAME_WATCHER, DEBUGGER_WATCHER;
+extern const struct watcher COST_WATCHER, EVENT_WATCHER, STORE_WATCHER, BLAME_WATCHER,
+    DEBUGGER_WATCHER;
 
 #endif

@@ -79,7 +79,8 @@ enum ending stream_replay(struct vm_stream *stream, struct subject *subject,
     replay.blocks = xcalloc(trace->block_count, sizeof *replay.blocks);
     if (!subject_has_heap(subject))
         replay.program.base = 0;
-    struct observer observer = {see, &replay, subject_has_heap(subject) && !program.payload_only};
+    struct observer observer = {see, &replay,
+                                .accesses = subject_has_heap(subject) && !program.payload_only};
     struct settings settings = {.level = trace_peak(trace, 1) <= MOST_FILLED};
     enum ending ending = observe(subject, trace, &settings, observer, error);
     free(replay.blocks);
