@@ -9,6 +9,7 @@
 #include "clock.h"
 #include "driver/contract.h"
 #include "driver/suite.h"
+#include "report/html/html.h"
 
 /* For timing each allocator, over all the traces. */
 static const double USUAL_SECONDS = 1;
@@ -121,6 +122,7 @@ static bool parse(int argc, char **argv, struct typed *typed, int *status) {
         {0, "baseline", "OLD.json", "show what has changed since this output of --json", .text = &out->presentation.baseline.path},
         {0, "save-json", "FILE", "also write the JSON to this file", .text = &out->presentation.json_path},
         {0, "take-turns", NULL, NULL, .flag = &settings->takes_turns},
+        {0, "html", "FILE", "also write a report with pictures of the heap", .text = &out->presentation.html},
         {'g', NULL, NULL, "end with the classic lab's lines for graders", .flag = &out->presentation.grader},
         {'A', NULL, NULL, "end with Autolab's line", .flag = &out->presentation.autolab},
         {'a', NULL, NULL, "accepted, and ignored: no team is ever checked", .flag = &typed->ignored},
@@ -225,7 +227,10 @@ static bool check_together(const struct typed *typed, struct error *error) {
         return fail(error, "--floor can only be timed");
     if (out->debugging && (out->subjects.count > 1 || out->suite.count > 1))
         return fail(error, "--gdb takes one allocator and one trace");
-    return true;
+    if (out->debugging && out->presentation.html)
+        return fail(error, "--gdb makes no report, so it cannot go with --html");
+    return !out->presentation.html ||
+           html_check_path(out->presentation.html, &out->subjects, &out->suite, error);
 }
 
 bool arguments_read(int argc, char **argv, struct arguments *out, int *status) {

@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "driver/course.h"
+#include "report/html/html.h"
 #include "report/prose.h"
 
 /* With more allocators than this, the comparison stands in for their tables. */
@@ -156,6 +157,16 @@ static bool save_json(const struct results *results, const struct presentation *
     return outfile_commit(&out, error);
 }
 
+static void print_data(const struct results *results, const struct presentation *presentation) {
+    explain_beside_data(results);
+    if (presentation->format == FORMAT_JSON) {
+        print_json(stdout, results, presentation);
+        return;
+    }
+    show_changes(stderr, NULL, results, presentation);
+    print_csv(stdout, results);
+}
+
 bool report(const struct results *results, const struct presentation *presentation,
             struct error *error) {
     if (presentation->json_path && !save_json(results, presentation, error))
@@ -166,16 +177,10 @@ bool report(const struct results *results, const struct presentation *presentati
         say("these are the shipped traces, so the score is not the course's. For that, give "
             "the traces of %s with -t DIR",
             results->settings->course->name);
-    if (presentation->format == FORMAT_TEXT) {
+    if (presentation->format == FORMAT_TEXT)
         print_text(stdout, results, presentation);
-        return true;
-    }
-    explain_beside_data(results);
-    if (presentation->format == FORMAT_CSV)
-        show_changes(stderr, NULL, results, presentation);
-    if (presentation->format == FORMAT_JSON)
-        print_json(stdout, results, presentation);
     else
-        print_csv(stdout, results);
-    return true;
+        print_data(results, presentation);
+    fflush(stdout); /* the pictures take replays of their own */
+    return !presentation->html || html_write(presentation->html, results, error);
 }

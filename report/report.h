@@ -18,6 +18,7 @@ struct presentation {
     bool grader, autolab; /* end with their lines, for the first run */
     struct baseline baseline;
     const char *json_path; /* where to write the JSON too, or NULL */
+    const char *html;      /* where to write the page too, or NULL */
 };
 
 /* Prints on stdout. Beside JSON or CSV, failures are explained on stderr. */

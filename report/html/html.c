@@ -1,0 +1,79 @@
+#include "report/html/html.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/number.h"
+#include "base/text.h"
+#include "report/html/pictures.h"
+#include "report/report.h"
+#include "web/pages.h"
+
+/* Bytes for the whole page. The figures are never cut, so pictures get what they leave. */
+enum { PAGE_BUDGET = 9700000 };
+
+/* As after `--html traces/one.rep`, where the page's own name was forgotten. */
+static bool is_input(const char *path, const struct subjects *subjects, const struct suite *suite) {
+    bool found = is_file(path) && (ends_with(path, ".rep") || ends_with(path, ".c"));
+    for (size_t i = 0; i < subjects->count; i++)
+        found |= subjects->items[i].path && is_same_file(path, subjects->items[i].path);
+    for (size_t i = 0; i < suite->count; i++)
+        found |= is_same_file(path, suite->traces[i].name);
+    return found;
+}
+
+bool html_check_path(const char *path, const struct subjects *subjects, const struct suite *suite,
+                     struct error *error) {
+    if (!*path || strcmp(path, "-") == 0)
+        return fail(error, "--html takes the name of a file");
+    if (is_input(path, subjects, suite))
+        return fail(error, "--html would replace %s; name a new file, such as report.html", path);
+    struct stat info;
+    if (stat(path, &info) == 0 && S_ISFIFO(info.st_mode))
+        return true; /* its reader would take a trial for the whole page */
+    struct outfile trial;
+    if (!outfile_open(&trial, path, error))
+        return false;
+    outfile_discard(&trial);
+    return true;
+}
+
+static void begin_data(FILE *out, const char *id) {
+    fprintf(out, "<script type=\"application/json\" id=\"%s\">", id);
+}
+
+/* Returns its length. */
+static size_t put_results(FILE *out, const struct results *results) {
+    char *text;
+    size_t length;
+    struct json_writer json = {.out = xmemstream(&text, &length)};
+    put_results_json(&json, NULL, results);
+    fclose(json.out);
+    begin_data(out, "results-data");
+    fprintf(out, "%s</script>\n", text);
+    free(text);
+    return length;
+}
+
+static void put_heaps(FILE *out, const struct results *results, size_t budget) {
+    struct json_writer json = {.out = out};
+    begin_data(out, "heaps-data");
+    json_begin_object(&json, NULL);
+    json_put_count(&json, "smallest_hole", SMALLEST_HOLE);
+    json_put_string(&json, "stopped", results->stopped);
+    put_pictures(&json, "pictures", results, budget);
+    json_end_object(&json);
+    fputs("</script>\n", out);
+}
+
+bool html_write(const char *path, const struct results *results, struct error *error) {
+    struct outfile out;
+    if (!outfile_open(&out, path, error))
+        return false;
+    size_t used = fwrite(REPORT_PAGE.bytes, 1, REPORT_PAGE.length, out.stream);
+    used += put_results(out.stream, results);
+    put_heaps(out.stream, results, PAGE_BUDGET - (size_t)min_u64(used, PAGE_BUDGET));
+    return outfile_commit(&out, error);
+}

@@ -1,0 +1,48 @@
+// Puts the report together from the data at the end of the page.
+import { byId, element, startTheme } from "../dom.js";
+import { startControls } from "./controls.js";
+import { showFailures } from "./failures.js";
+import { percentText, plural, ratioText } from "./format.js";
+import { Scenes } from "./scenes.js";
+import { scoreText, showComparison, showTraces } from "./tables.js";
+import { Viewer } from "./viewer.js";
+
+function summaryOf(runs, stopped) {
+    const [run] = runs, failed = runs.filter(({ errors }) => errors > 0).length;
+    const who = runs.length > 1 ? plural(runs.length, "allocator") : run.allocator;
+    const figures = runs.length > 1 ? [] : [
+        run.util != null && `${percentText(run.util)} utilization`,
+        run.over_libc != null && `${ratioText(run.over_libc)} libc's speed`,
+        run.score != null && `score ${scoreText(run.score)}`,
+    ];
+    const trouble = [failed > 0 && (runs.length > 1 ? `${failed} failed` : "failed"), stopped && `time ran out, with ${stopped}`];
+    return element("span", {}, element("strong", {}, who), ` on ${plural(run.traces.length, "trace")}`,
+        figures.filter(Boolean).map((text) => ` · ${text}`),
+        trouble.filter(Boolean).map((text) => [" · ", element("span", { class: "bad" }, text)]));
+}
+
+// After a failure that one allocator, and otherwise the first two.
+function openFirstScene(viewer, picture) {
+    const beside = picture.failure == null ? [...picture.scene.pictures.keys()].sort((a, b) => a - b).slice(0, 2) : [picture.run];
+    startControls(viewer);
+    viewer.open(picture.scene, beside);
+}
+
+function startReport() {
+    const [results, heaps] = ["results-data", "heaps-data"].map((id) => JSON.parse(byId(id).textContent));
+    const scenes = new Scenes(results, heaps), viewer = new Viewer(scenes), opening = scenes.opening();
+    const show = (scene, run) => {
+        viewer.open(scene, [run]);
+        byId("heap").scrollIntoView();
+        byId("slider").focus({ preventScroll: true });
+    };
+    startTheme(byId("theme"), () => viewer.redraw());
+    byId("summary").append(summaryOf(results.runs, heaps.stopped));
+    showFailures(byId("failures"), scenes, show);
+    showComparison(byId("comparison"), results.runs);
+    showTraces(byId("traces"), scenes, show);
+    byId("heap").hidden = !opening;
+    if (opening) openFirstScene(viewer, opening);
+}
+
+startReport();

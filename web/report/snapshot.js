@@ -1,0 +1,130 @@
+// The heap at one op, cut into rows. Addresses rise to the right and upwards.
+import { addressText, clamp } from "./format.js";
+import { Plot, byteTicks, makeImage, toneOf } from "./plot.js";
+import { idOfPayload } from "./words.js";
+
+const MOST_ROWS = 20, ROW_GAP = 2;
+
+// Beyond this many bytes to a pixel, a tag is too thin to see, and only the op's own stores show.
+const MOST_BYTES_FOR_TAGS = 12;
+
+// A line of pixels, each of which takes a colour in proportion to the bytes that have it.
+class Strip {
+    constructor(low, bytesPerPixel, length, background) {
+        Object.assign(this, { low, bytesPerPixel, length });
+        this.colours = new Float32Array(3 * length).map((_, i) => background[i % 3]);
+    }
+
+    // Turns some bytes from one colour to another.
+    paint(offset, size, under, over, share = 1) {
+        const start = Math.max(0, (offset - this.low) / this.bytesPerPixel);
+        const end = Math.min(this.length, (offset + size - this.low) / this.bytesPerPixel);
+        for (let x = Math.floor(start); x < end; x++) {
+            const part = share * (Math.min(end, x + 1) - Math.max(start, x));
+            for (let c = 0; c < 3; c++) this.colours[3 * x + c] += part * (over[c] - under[c]);
+        }
+    }
+}
+
+function paintHeap(strip, heap, time, rgb) {
+    const { growths, payloads: { offset, size, share } } = heap, colour = [0, 0, 0];
+    for (let i = 0; i < growths.count; i++) {
+        if (growths.born[i] <= time) strip.paint(growths.offset[i], growths.size[i], rgb.surface, rgb.holes);
+    }
+    let end = 0;
+    for (const i of heap.liveAt(time)) {
+        const tone = share ? 0.5 : toneOf(size[i]), start = Math.max(end, offset[i]), stop = offset[i] + size[i];
+        for (let c = 0; c < 3; c++) colour[c] = rgb.small[c] + tone * (rgb.large[c] - rgb.small[c]);
+        if (start - end < heap.smallestHole) strip.paint(end, start - end, rgb.holes, rgb.overhead);
+        if (stop > start) strip.paint(start, stop - start, rgb.holes, colour, share?.[i]);
+        end = Math.max(end, stop);
+    }
+    const above = heap.exact && !heap.picture.of_pages ? heap.sizeAt(time) - end : 0;
+    if (above > 0) strip.paint(end, above, rgb.holes, above < heap.smallestHole ? rgb.overhead : rgb.top);
+}
+
+export class SnapshotPlot extends Plot {
+    draw(heap, view, palette) {
+        this.rowBytes = 2 ** Math.max(4, Math.ceil(Math.log2((view.high - view.low) / MOST_ROWS)));
+        this.low = Math.floor(view.low / this.rowBytes) * this.rowBytes;
+        this.rows = Math.ceil((view.high - this.low) / this.rowBytes);
+        this.begin(palette, [0, this.rowBytes], [0, this.rows]);
+        this.drawRows(heap, view.time);
+        if (heap.exact) this.drawLabels(heap, view.time);
+        if (heap.knowsWritesAt(view.time)) this.drawWrites(heap, view.time);
+        this.drawAxes();
+        if (view.subject) this.pointOut(view.subject, palette.ink);
+        for (const mark of view.marks) this.pointOut(mark, palette.bad, [4, 2]);
+    }
+
+    get showsTags() {
+        return this.rowBytes / this.width <= MOST_BYTES_FOR_TAGS;
+    }
+
+    addressAt({ x, y }) {
+        return this.low + Math.floor(y) * this.rowBytes + Math.floor(x);
+    }
+
+    // Calls visit(x, y, width, height) for each row's piece of some bytes.
+    eachPiece(offset, size, visit) {
+        const start = offset - this.low, end = start + size, height = this.height / this.rows - ROW_GAP;
+        for (let row = Math.max(0, Math.floor(start / this.rowBytes)); row < this.rows && row * this.rowBytes < end; row++) {
+            const [left, right] = [start, end].map((at) => this.x(clamp(at - row * this.rowBytes, 0, this.rowBytes)));
+            visit(left, this.y(row + 1) + ROW_GAP / 2, right - left, height);
+        }
+    }
+
+    drawRows(heap, time) {
+        const width = Math.round(this.width * this.ratio), { rgb, surface } = this.palette;
+        const strip = new Strip(this.low, this.rowBytes / width, width * this.rows, rgb.surface);
+        paintHeap(strip, heap, time, rgb);
+        const image = makeImage(width, this.rows, (i, c) => strip.colours[3 * i + c]);
+        this.context.drawImage(image, this.left, this.top, this.width, this.height);
+        for (let row = 0; row <= this.rows; row++) this.box(surface, this.left, Math.round(this.y(row) - ROW_GAP / 2), this.width, ROW_GAP);
+    }
+
+    drawLabels(heap, time) {
+        const { offset, size } = heap.payloads, bytesPerPixel = this.rowBytes / this.width;
+        for (const i of heap.liveAt(time)) {
+            if (size[i] < 4 * bytesPerPixel) continue;
+            let label = String(idOfPayload(heap, i));
+            this.eachPiece(offset[i], 1, (x, y, _, height) => this.box(`${this.palette.surface}99`, x, y, 0.75, height));
+            this.eachPiece(offset[i], size[i], (x, y, width, height) => {
+                if (!label || width < 6.5 * label.length + 8) return;
+                this.text(label, x + 4, y + height / 2 + 0.5, "left", toneOf(size[i]) < 0.45 ? "#000" : "#fff");
+                label = "";
+            });
+        }
+    }
+
+    // The op's own stores are as tall as the row, and earlier ones are short.
+    drawWrites(heap, time) {
+        const { stores } = heap.writes, { ink } = this.palette;
+        const written = this.showsTags ? heap.writtenAt(time, this.low, this.rows * this.rowBytes) : [];
+        for (let start = 0, end = 1; start < written.length; start = end++) {
+            while (end < written.length && !written[end] === !written[start]) end++;
+            if (written[start]) this.eachPiece(this.low + start, end - start, (x, y, width, height) => this.box(ink, x, y + 0.7 * height, width, 0.3 * height));
+        }
+        for (let i = stores.born.indexOf(time); i >= 0 && i < stores.count && stores.born[i] === time; i++) {
+            const share = stores.size[i] < heap.smallestHole ? 1 : 0.3; // a copy must not hide its block
+            this.eachPiece(stores.offset[i], stores.size[i], (x, y, width, height) => this.box(ink, x, y + (1 - share) * height, Math.max(width, 1.5), share * height));
+        }
+    }
+
+    drawAxes() {
+        const every = this.rows > 12 ? 2 : 1, ticks = [];
+        for (let row = 0; row < this.rows; row += every) {
+            ticks.push({ value: row + 0.5, text: addressText(this.low + row * this.rowBytes, this.rowBytes) });
+        }
+        this.yAxis("Address of the row", ticks);
+        this.xAxis("Bytes along the row", byteTicks(0, this.rowBytes, Math.max(2, this.width / 70)));
+    }
+
+    pointOut({ offset, size }, colour, dashes) {
+        const pieces = [];
+        this.eachPiece(offset, size, (...piece) => pieces.push(piece));
+        const outline = (x, y, width, height) => this.outline(colour, x - 1, y - 1, width + 2, height + 2, dashes);
+        if (pieces.length > 3) pieces.splice(1, pieces.length - 2, [this.left, pieces.at(-2)[1], this.width, pieces[0][1] - pieces.at(-2)[1] - ROW_GAP]);
+        for (const piece of pieces) outline(...piece);
+    }
+}
