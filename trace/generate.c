@@ -158,10 +158,12 @@ static void peaks_round(struct generator *g) {
 
 static void plateau_round(struct generator *g) {
     uint32_t lasting = g->slot_count - 1 - g->slot_count / 16;
-    if (g->round < g->slot_count)
+    if (g->round < g->slot_count) {
         put(g, g->round, spread(g, 16, 6));
-    else
-        put(g, lasting + any_slot(g) % (g->slot_count - lasting), spread(g, 8, 8));
+        return;
+    }
+    uint64_t size = spread(g, 8, 8); /* drawn apart, since C leaves the order of arguments open */
+    put(g, lasting + any_slot(g) % (g->slot_count - lasting), size);
 }
 
 /* Low slots are picked far more often, so most blocks die young and a few grow old. */

@@ -154,11 +154,11 @@ static void reduce(struct shrinker *shrinker) {
 static uint64_t random_size(struct shrinker *shrinker) {
     struct rng *rng = &shrinker->rng;
     uint64_t seen = shrinker->best.ops[rng_below(rng, shrinker->best.op_count)].size;
-    uint64_t way = rng_below(rng, 4);
+    uint64_t way = rng_below(rng, 4), power = (uint64_t)64 << rng_below(rng, 11);
     if (shrinker->test->scale > 0 && way < 3)
         return shrinker->test->scale / 16 * rng_between(rng, 1, 9) + 1;
     if (way == 0) /* just short of a power of two, which fills a heap that grows by them */
-        return ((uint64_t)64 << rng_below(rng, 11)) - 8 * rng_below(rng, 8);
+        return power - 8 * rng_below(rng, 8);
     return seen > 0 && way < 3 ? seen : 8 * rng_between(rng, 1, 32);
 }
 
@@ -188,7 +188,7 @@ static void draft_nearby(struct shrinker *shrinker) {
     start_draft(shrinker, &shrinker->best, shrinker->best.op_count);
     struct op *op = &shrinker->draft[rng_below(&shrinker->rng, shrinker->draft_count)];
     if (op->size > 0 && !op->may_fail)
-        op->size = rng_below(&shrinker->rng, 2) * op->size + random_size(shrinker);
+        op->size = block % 2 * op->size + random_size(shrinker);
     drop_blocks(shrinker, block, block + 1);
 }
 
