@@ -123,13 +123,19 @@ static enum status measure_trace(const struct request *request, const struct tra
     return measured ? show(request, NULL, &run) : complain(&error);
 }
 
+/* Of large objects, as many as fill half of the heap: the garbage needs the rest. */
+static uint32_t worst_case_objects(const struct request *request) {
+    uint64_t room = request->heap / 2 / gc_block_size(gc_class_of((size_t)request->worst));
+    return (uint32_t)max_u64(1, min_u64(WORST_CASE_OBJECTS, room));
+}
+
 static enum status measure(const struct request *request) {
     struct error error;
     struct trace trace;
     if (request->operands.count + (request->worst != 0) != 1)
         return usage_error("give one trace, or --worst");
     if (request->worst)
-        gc_worst_trace(&trace, WORST_CASE_OBJECTS, request->worst);
+        gc_worst_trace(&trace, worst_case_objects(request), request->worst);
     else if (!trace_read(request->operands.items[0], &trace, &error))
         return complain(&error);
     enum status status = measure_trace(request, &trace);

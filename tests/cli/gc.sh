@@ -54,6 +54,8 @@ test_the_worst_case_is_near_the_bound() {
     run 0 mlab gc --worst 48 --work 8 --json
     holds "$(json peak) <= $(json bound) && $(json peak) >= 0.9 * $(json bound)"
     json_is pause_work 8
+    run 0 mlab gc --worst 1M --heap 512M --json
+    holds "$(json peak) <= $(json bound) && $(json peak) >= 0.9 * $(json bound)"
 }
 
 test_plots_are_saved_or_nothing_is_printed() {
@@ -73,7 +75,7 @@ test_bad_requests_are_refused() {
     for options in '' '-L 1M' '-A 1M' '-L 1M -A 8' '-L 1M -A 1M -k 1.5' '-L 1M -A 1M -k x' \
         '-L 1M -A 1M --run-time 1h' '-L 1M -A 1M --run-time 1h --cycle-time 0' \
         '-L 1M -A 1M --run-time 1m --cycle-time 1s' '-L 1M -A 1M --work 4' '--worst 8 t.rep' \
-        '--work 4' '--worst 8 --heap 1K' 'missing.rep'; do
+        '--work 4' '--worst 1K --heap 1K' 'missing.rep'; do
         run 2 mlab gc $options
     done
     printf 'a 0 8\na 1 4000\na 2 2000000000\n' >t.rep

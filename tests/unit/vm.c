@@ -104,6 +104,7 @@ static uint64_t worth_keeping(const struct slow *slow, const struct slot *frame)
 
 static size_t choose_frame(struct slow *slow) {
     size_t best = 0, count = (size_t)slow->config.frames;
+    CHECK(count > 0);
     for (size_t i = 0; i < count; i++)
         if (worth_keeping(slow, &slow->frames[i]) < worth_keeping(slow, &slow->frames[best]))
             best = i;
