@@ -11,11 +11,11 @@ mdriver: build/obj/mdriver.o $(LIBRARY) | $(DRIVER_PARTS)
 WORKER_SOURCES := $(wildcard driver/worker/*.c) memlib.c clock.c fsecs.c base/number.c base/platform.c
 
 build/obj/driver/worker/%.o: OBJECT_FLAGS := -fvisibility=hidden -fasynchronous-unwind-tables
-build/worker: LINK_FLAGS := -rdynamic
+build/worker: LINK_FLAGS := -rdynamic -Wl,--eh-frame-hdr
 build/worker: $(call objects,$(WORKER_SOURCES))
 	$(LINK)
 
-build/builtins.so: LINK_FLAGS := -shared
+build/builtins.so: LINK_FLAGS := -shared -Wl,--eh-frame-hdr
 build/builtins.so: $(call objects,$(ALLOCATOR_SOURCES)) build/gen/sources
 	$(LINK)
 

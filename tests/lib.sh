@@ -32,6 +32,17 @@ not_sanitized() {
     [ -z "${SANITIZED:-}" ] || skip "not under the sanitizers"
 }
 
+# Whether $CC makes programs of the system's own kind, as musl-gcc or a cross compiler does not.
+is_native() {
+    echo 'int main(void) { return 0; }' | $CC -x c -o native -
+    same_loader=$(LC_ALL=C tr '\0' '\n' <native | LC_ALL=C grep -ao '/lib[a-z0-9/_-]*/ld-.*' | head -n 1)
+    rm native
+    [ -n "$same_loader" ] && LC_ALL=C grep -qaF "$same_loader" "$(command -v sh)"
+}
+
+# Skips a test that preloads our libraries into the system's programs, where they do not fit.
+need_native() { is_native || skip "the system's programs are built for another libc or machine"; }
+
 # run STATUS COMMAND...: keeps stdout in ./out and stderr in ./err, and expects that exit status.
 run() {
     wanted_status=$1

@@ -36,7 +36,7 @@ test_another_machine_is_named() {
     run 0 mdriver --alloc tlsf -c "$ROOT/traces/one.rep" --json
     json_is machine.architecture "$(uname -m)"
     matches out '"compiler": "(gcc|clang) [0-9]'
-    if version=$(getconf GNU_LIBC_VERSION 2>err); then json_is machine.libc "$version"; fi
+    if is_native && version=$(getconf GNU_LIBC_VERSION 2>err); then json_is machine.libc "$version"; fi
     mv out old.json
     run 0 mdriver --alloc tlsf -c "$ROOT/traces/one.rep" --baseline old.json --json
     json_is baseline.same_machine true

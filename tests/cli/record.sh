@@ -39,6 +39,7 @@ test_each_fork_and_exec_is_a_heap_of_its_own() {
 }
 
 test_a_program_can_be_picked_by_name() {
+    need_native
     build_subject
     cp subject other
     run 0 mlab record --program other -o t.rep -- sh -c './subject; ./other family'
@@ -81,6 +82,7 @@ test_a_log_that_cannot_grow_leaves_the_program_running() {
 }
 
 test_input_and_output_are_the_programs_own() {
+    need_native
     build_subject
     printf 'b\na\n' >in
     run 3 mlab record -q -o t.rep -- sh -c 'sort; echo oops >&2; ./subject; exit 3' <in
