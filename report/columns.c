@@ -35,7 +35,7 @@ static void print_row(FILE *out, const struct strings *row, const size_t *widths
     for (size_t i = 0; i < row->count; i++) {
         int padding = (int)(widths[i] - visible_width(row->items[i]));
         bool last = i + 1 == row->count, left = columns->first_left ? i == 0 : last;
-        left |= columns->also_left >> i & 1;
+        left |= i < 32 && columns->also_left >> i & 1;
         fprintf(out, "%*s", (i ? 2 : 0) + (left ? 0 : padding), "");
         put_visible(out, row->items[i]);
         fprintf(out, "%*s", left && !last ? padding : 0, "");
