@@ -20,11 +20,11 @@ static inline uint64_t bits_above(uint64_t bits, size_t index) {
 
 /* These two need a word that is not 0. */
 static inline size_t lowest_bit(uint64_t bits) {
-    return (size_t)__builtin_ctzll(bits);
+    return (unsigned)__builtin_ctzll(bits);
 }
 
 static inline size_t floor_log2(uint64_t number) {
-    return 63 - (size_t)__builtin_clzll(number);
+    return (unsigned)__builtin_clzll(number) ^ 63;
 }
 
 static inline size_t round_up(size_t size, size_t power_of_two) {
