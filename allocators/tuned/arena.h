@@ -1,19 +1,28 @@
-/* A boundary-tag heap over one stretch of memory. It never asks for more: its owner raises `end`.
+/* A heap that splits and merges blocks, over one stretch of memory. It never asks for more: its
+ * owner raises `end`.
  *
  *   base    first block                     top           end
  *   | spare | used | free | used | ... used | untouched   |
  *
- * No two free blocks touch, and none touches the top, which has no tag. */
+ * No two free blocks touch, and none touches the top.
+ *
+ * Include tags.h or marks.h first, to choose how the edges of blocks are recorded. Both give:
+ *   is_free, is_after_free        about a block, and the one before it
+ *   free_size, free_size_before   the size of that block, if it is free
+ *   used_size                     the size of a block in use, given the size that was asked for
+ *   mark_used, mark_resized       a block in use: a new one after another in use, or an old one
+ *   mark_free, mark_after_used    a free block; the block after one that is free no longer
+ *   can_mark                      whether a block may start at the top */
 #ifndef ALLOCATORS_TUNED_ARENA_H
 #define ALLOCATORS_TUNED_ARENA_H
 
-#include <string.h>
-
 #include "allocators/tuned/bins.h"
+#include "allocators/tuned/cache.h"
 
-enum { ARENA_SPARE = MIN_BLOCK }; /* the bins' two words, and the first tag */
+enum { ARENA_SPARE = MIN_BLOCK }; /* the two words at the base of the links, and the first tag */
 
 struct arena {
+    struct edges edges;
     struct bins bins;
     char *top;
     char *end;
@@ -34,38 +43,71 @@ HOT size_t arena_room(const struct arena *arena) {
     return (size_t)(arena->end - arena->top);
 }
 
+/* The size of the free block that ends at this one, or 0. */
+HOT size_t arena_room_before(const struct arena *arena, char *block) {
+    return is_after_free(&arena->edges, block) ? free_size_before(block) : 0;
+}
+
+/* The bytes that a block which ends here could grow by. */
+HOT size_t arena_room_at(const struct arena *arena, char *place) {
+    if (place == arena->top)
+        return arena_room(arena);
+    return is_free(&arena->edges, place) ? free_size(place) : 0;
+}
+
 HOT void arena_file(struct arena *arena, char *block, size_t size) {
-    mark_free(block, size);
+    mark_free(&arena->edges, block, size);
     bins_insert(&arena->bins, block, size);
 }
 
-/* Frees a block, and merges it with what is free on either side. */
-HOT void arena_give(struct arena *arena, char *block) {
-    char *next = block + size_of(block);
-    if (is_after_free(block)) {
-        size_t before = room_before(block);
+/* Frees a block, or a row of them, and merges it with what is free on either side. Returns the
+ * size of the room that it is now part of. */
+HOT size_t arena_give(struct arena *arena, char *block, size_t size) {
+    char *next = block + size;
+    if (is_after_free(&arena->edges, block)) {
+        size_t before = free_size_before(block);
         block -= before;
         bins_remove(&arena->bins, block, before);
     }
     if (next == arena->top) {
         arena->top = block;
-        return;
+        return arena_room(arena);
     }
-    if (is_free(next)) {
-        size_t after = size_of(next);
+    if (is_free(&arena->edges, next)) {
+        size_t after = free_size(next);
         bins_remove(&arena->bins, next, after);
         next += after;
-    } else {
-        *tag_of(next) |= AFTER_FREE;
     }
     arena_file(arena, block, (size_t)(next - block));
+    return (size_t)(next - block);
 }
 
-/* Of `room` bytes that end where a free block did, keeps `size` and files the rest if that makes a
- * block. Returns the size kept. */
+/* Frees blocks of one size from a stack, `budget` at most, and returns how many. Neighbours on a
+ * stack are often neighbours in memory, and go back as one. */
+HOT size_t arena_give_stack(struct arena *arena, struct cached **stack, size_t size,
+                            size_t budget) {
+    size_t count = 0;
+    while (*stack && count < budget) {
+        char *low = cache_pop(stack), *high = low + used_size(low, size);
+        for (count++; *stack && count < budget; count++, cache_pop(stack)) {
+            char *next = (char *)*stack, *end = next + used_size(next, size);
+            if (next == high)
+                high = end;
+            else if (end == low)
+                low = next;
+            else
+                break;
+        }
+        arena_give(arena, low, (size_t)(high - low));
+    }
+    return count;
+}
+
+/* Of `room` bytes that end where a free block did, keeps `size` and files the rest, if that makes a
+ * block. Returns the size kept, which the caller must mark. */
 HOT size_t arena_keep(struct arena *arena, char *block, size_t room, size_t size) {
     if (room - size < MIN_BLOCK) {
-        *tag_of(block + room) &= ~(word)AFTER_FREE;
+        mark_after_used(&arena->edges, block + room);
         return room;
     }
     arena_file(arena, block + size, room - size);
@@ -73,17 +115,20 @@ HOT size_t arena_keep(struct arena *arena, char *block, size_t room, size_t size
 }
 
 HOT char *arena_take_fit(struct arena *arena, struct fit fit, size_t size) {
-    size_t room = size_of(fit.block);
-    bins_remove_from(&arena->bins, fit.bin, fit.block);
-    *tag_of(fit.block) = to_word(arena_keep(arena, fit.block, room, size));
+    size_t room = free_size(fit.block);
+    bins_take(&arena->bins, fit);
+    mark_used(&arena->edges, fit.block, arena_keep(arena, fit.block, room, size));
     return fit.block;
 }
 
-/* The top must have the room. */
+HOT bool arena_top_holds(const struct arena *arena, size_t size) {
+    return size <= arena_room(arena) && can_mark(&arena->edges, arena->top);
+}
+
 HOT char *arena_take_top(struct arena *arena, size_t size) {
     char *block = arena->top;
     arena->top += size;
-    *tag_of(block) = to_word(size);
+    mark_used(&arena->edges, block, size);
     return block;
 }
 
@@ -92,79 +137,44 @@ HOT char *arena_take(struct arena *arena, size_t size, size_t probes) {
     struct fit fit = bins_find(&arena->bins, size, probes);
     if (fit.block)
         return arena_take_fit(arena, fit, size);
-    return size <= arena_room(arena) ? arena_take_top(arena, size) : NULL;
+    return arena_top_holds(arena, size) ? arena_take_top(arena, size) : NULL;
 }
 
-/* The distance to the next aligned address that leaves nothing, or a whole block, before it. */
-HOT size_t gap_before(const char *block, size_t alignment) {
-    size_t gap = -(uintptr_t)block & (alignment - 1);
-    return gap == 0 || gap >= MIN_BLOCK ? gap : gap + alignment;
+/* The free block before this one, if it has `size` bytes. */
+static inline struct fit arena_fit_before(const struct arena *arena, char *block, size_t size) {
+    size_t before = arena_room_before(arena, block);
+    return before < size ? (struct fit){0}
+                         : (struct fit){block - before, bin_of(&arena->bins, before)};
 }
 
-/* Frees the front of a block that was just taken, and returns the rest. */
-static inline char *arena_drop_front(struct arena *arena, char *block, size_t gap) {
-    if (gap > 0) {
-        *tag_of(block + gap) = to_word(size_of(block) - gap) | AFTER_FREE;
+/* Frees the first `gap` bytes of a block that was just taken, and returns the rest. */
+static inline char *arena_drop_front(struct arena *arena, char *block, size_t size, size_t gap) {
+    mark_used(&arena->edges, block + gap, size - gap);
+    if (gap > 0)
         arena_file(arena, block, gap);
-    }
     return block + gap;
 }
 
-/* arena_take, for an alignment that is a power of two above GRANULE. */
-static inline char *arena_take_aligned(struct arena *arena, size_t size, size_t alignment,
-                                       size_t probes) {
-    struct fit fit = bins_find(&arena->bins, size, probes);
-    if (fit.block && gap_before(fit.block, alignment) + size > size_of(fit.block))
-        fit = bins_find(&arena->bins, size + alignment + MIN_BLOCK - GRANULE, probes);
-    size_t gap = gap_before(fit.block ? fit.block : arena->top, alignment);
-    if (fit.block)
-        return arena_drop_front(arena, arena_take_fit(arena, fit, gap + size), gap);
-    if (gap + size > arena_room(arena))
-        return NULL;
-    return arena_drop_front(arena, arena_take_top(arena, gap + size), gap);
-}
-
-/* Frees the end of a block, if that makes a block. */
-static inline void arena_shrink(struct arena *arena, char *block, size_t size) {
-    size_t rest = size_of(block) - size;
-    if (rest < MIN_BLOCK)
-        return;
-    set_size(block, size);
-    *tag_of(block + size) = to_word(rest);
-    arena_give(arena, block + size);
-}
-
-/* The bytes that a block could grow by without moving. */
-HOT size_t arena_room_after(const struct arena *arena, char *block) {
-    char *next = block + size_of(block);
-    if (next == arena->top)
-        return arena_room(arena);
-    return is_free(next) ? size_of(next) : 0;
-}
-
-/* Grows a block into the room after it, which must be enough. */
-HOT void arena_expand(struct arena *arena, char *block, size_t size) {
-    size_t old = size_of(block);
-    char *next = block + old;
-    if (next == arena->top) {
+/* Moves the end of a block up or down. To grow, it must have the room after it. */
+HOT void arena_resize(struct arena *arena, char *block, size_t old, size_t size) {
+    if (block + old == arena->top) {
         arena->top = block + size;
     } else {
-        size_t after = size_of(next);
-        bins_remove(&arena->bins, next, after);
+        size_t after = arena_room_at(arena, block + old);
+        if (after > 0)
+            bins_remove(&arena->bins, block + old, after);
         size = arena_keep(arena, block, old + after, size);
     }
-    set_size(block, size);
+    mark_resized(&arena->edges, block, size);
 }
 
 /* Grows a block at its front, into the free block there, and moves its payload down. What is left
  * of the free block must be nothing, or a block. */
-static inline char *arena_slide(struct arena *arena, char *block, size_t distance) {
-    size_t size = size_of(block), before = room_before(block);
-    char *hole = block - before;
-    bins_remove(&arena->bins, hole, before);
+static inline char *arena_slide(struct arena *arena, char *block, size_t size, size_t distance) {
+    size_t before = free_size_before(block);
+    bins_remove(&arena->bins, block - before, before);
     memmove(block - distance, block, size - TAG);
-    *tag_of(hole) = to_word(before + size);
-    return arena_drop_front(arena, hole, before - distance);
+    return arena_drop_front(arena, block - before, before + size, before - distance);
 }
 
 #endif

@@ -1,55 +1,28 @@
-/* Free blocks, in doubly linked lists by size, with a bit for each list that is not empty.
+/* Free blocks, in lists by size, with a bit for each list that is not empty.
  *
  *   bin     1   2  ...   16   17  ...     80     81  ...
  *   from   16  32  ...  256  288  ...   64 K   96 K  ...
  *          each size    8 per doubling  2 per doubling
- *
- * A link is a distance from `base`, and 0 ends a list. The two words at `base` belong to no block:
- * they take the writes to the block after a list's last, which saves a branch. */
+ */
 #ifndef ALLOCATORS_TUNED_BINS_H
 #define ALLOCATORS_TUNED_BINS_H
 
-#include "allocators/tuned/tags.h"
+#include "allocators/tuned/links.h"
 
-enum { BINS = 116, EXACT_BINS = 16, COARSE_BIN = 80, COARSE_LOG = 16 };
-
-struct links {
-    word next, prev;
-};
+enum { BINS = 112, EXACT_BINS = 16, COARSE_BIN = 80, COARSE_LOG = 16 };
 
 struct bins {
-    char *base;
+    char *base; /* of the links */
     word *heads;
     size_t last; /* the last bin, which also takes all larger blocks: less than BINS */
     uint64_t filled[2];
 };
 
-HOT char *linked(const struct bins *bins, word link) {
-    return (char *)((uintptr_t)bins->base + to_bytes(link));
-}
-
-HOT word link_to(const struct bins *bins, const void *place) {
-    return to_word((uintptr_t)place - (uintptr_t)bins->base);
-}
-
-HOT struct links *links_at(const struct bins *bins, word link) {
-    return (struct links *)linked(bins, link);
-}
-
-/* Puts a node at the front of a list. */
-HOT void list_insert(const struct bins *bins, word *head, struct links *node) {
-    word link = link_to(bins, node), first = *head;
-    node->next = first;
-    node->prev = 0;
-    links_at(bins, first)->prev = link;
-    *head = link;
-}
-
-HOT void list_remove(const struct bins *bins, word *head, const struct links *node) {
-    word next = node->next, prev = node->prev;
-    *(prev ? &links_at(bins, prev)->next : head) = next;
-    links_at(bins, next)->prev = prev;
-}
+/* A free block, still in its bin. */
+struct fit {
+    char *block; /* NULL for none */
+    size_t bin;
+};
 
 HOT size_t bin_of(const struct bins *bins, size_t size) {
     size_t log = floor_log2(size | 128);
@@ -61,17 +34,17 @@ HOT size_t bin_of(const struct bins *bins, size_t size) {
 
 HOT void bins_insert(struct bins *bins, char *block, size_t size) {
     size_t bin = bin_of(bins, size);
-    list_insert(bins, &bins->heads[bin], (struct links *)block);
+    links_insert(bins->base, &bins->heads[bin], (struct links *)block);
     bins->filled[bin / 64] |= bit(bin % 64);
 }
 
-HOT void bins_remove_from(struct bins *bins, size_t bin, char *block) {
-    list_remove(bins, &bins->heads[bin], (struct links *)block);
-    bins->filled[bin / 64] ^= (uint64_t)(bins->heads[bin] == 0) << bin % 64;
+HOT void bins_take(struct bins *bins, struct fit fit) {
+    links_remove(bins->base, &bins->heads[fit.bin], (struct links *)fit.block);
+    bins->filled[fit.bin / 64] ^= (uint64_t)(bins->heads[fit.bin] == 0) << fit.bin % 64;
 }
 
 HOT void bins_remove(struct bins *bins, char *block, size_t size) {
-    bins_remove_from(bins, bin_of(bins, size), block);
+    bins_take(bins, (struct fit){block, bin_of(bins, size)});
 }
 
 /* The first bin from this one on that holds a block, or BINS. */
@@ -84,26 +57,22 @@ HOT size_t bins_next(const struct bins *bins, size_t bin) {
 
 /* The tightest fit among the first few blocks of a bin that is not empty, or NULL. */
 HOT char *bins_search(const struct bins *bins, size_t bin, size_t size, size_t probes) {
-    char *best = NULL;
-    size_t least =
-        SIZE_MAX / 2; /* a block that is too small has a negative excess: more than this */
     word link = bins->heads[bin];
+    if (bin - 1 < EXACT_BINS - 1)
+        return linked(bins->base, link);
+    char *best = NULL;
+    size_t least = SIZE_MAX - size + 1; /* the excess of a block that is too small wraps to more */
     do {
-        char *block = linked(bins, link);
-        size_t excess = size_of(block) - size;
+        char *block = linked(bins->base, link);
+        size_t excess = free_size(block) - size;
         best = excess < least ? block : best;
         least = smaller(excess, least);
-        link = links_at(bins, link)->next;
-    } while (--probes && link && least && bin >= EXACT_BINS * (bins->last > 0));
+        link = ((struct links *)block)->next;
+    } while (--probes && link && least);
     return best;
 }
 
-struct fit {
-    char *block; /* NULL for none */
-    size_t bin;
-};
-
-/* A block of at least `size` bytes, from at most two bins. It stays in its bin. */
+/* A block of at least `size` bytes. It looks at `probes` blocks in each of two bins, at most. */
 HOT struct fit bins_find(const struct bins *bins, size_t size, size_t probes) {
     size_t bin = bins_next(bins, bin_of(bins, size));
     if (bin == BINS)

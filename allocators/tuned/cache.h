@@ -3,7 +3,7 @@
 #ifndef ALLOCATORS_TUNED_CACHE_H
 #define ALLOCATORS_TUNED_CACHE_H
 
-#include "allocators/tuned/tags.h"
+#include "allocators/tuned/common.h"
 
 struct cached {
     struct cached *next;

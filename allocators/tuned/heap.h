@@ -1,160 +1,138 @@
-/* What `fast` and `compact` share: an arena and its slabs over mem_sbrk, and the order in which
- * they look for room: the bins, the top, the cache's backlog, and last a higher break.
+/* An arena over mem_sbrk, and the order in which both allocators look for room: the bins, the top,
+ * the cache's backlog, and last a higher break.
  *
- * The file that includes this one sets the policy. It defines these constants first:
- *   PROBES        how many blocks of a bin a search looks at
- *   GROWTH_SHARE  the break rises by at least this part of the heap
- * and the function `drain` after. */
+ * The allocator that includes this file sets the policy. It defines these constants first:
+ *   PROBES                     how many blocks of a bin a search looks at
+ *   MIN_GROWTH, GROWTH_SHARE   the break rises by at least these bytes plus this part of the heap
+ * and the functions `drain` and `prepare_top` after. */
 #ifndef ALLOCATORS_TUNED_HEAP_H
 #define ALLOCATORS_TUNED_HEAP_H
 
 #include "allocators/parts/contract.h"
-#include "allocators/tuned/slabs.h"
+#include "allocators/tuned/arena.h"
 
 /* The most cached blocks that one call merges, unless memory has run out. */
-enum { DRAIN_LIMIT = 16384 };
+enum { DRAIN_LIMIT = 32768 };
+#define EVERYTHING SIZE_MAX
 
 /* A block that slides down leaves this much, so that small blocks settle before it, not behind. */
 enum { SLIDE_RESERVE = 256, SLIDE_SHARE = 16 };
 
-struct heap {
-    struct arena arena;
-    struct page_map map;
-};
+/* Gives cached blocks back to the arena, if that is worth the time for a block of `wanted` bytes.
+ * Returns whether it did. With EVERYTHING it must empty the cache. */
+HOT bool drain(size_t wanted);
 
-/* Gives cached blocks back to the heap, if there are enough to be worth it, or all of them if it
- * is urgent. Returns whether it gave any. */
-HOT bool drain(bool urgent);
+/* Makes sure that a block may start at the top. Returns false if there is no memory for that. */
+HOT bool prepare_top(void);
 
-static inline bool heap_init(struct heap *heap, word *heads, size_t bins) {
+HOT size_t drain_budget(size_t wanted) {
+    return wanted == EVERYTHING ? SIZE_MAX : DRAIN_LIMIT;
+}
+
+/* Whether a block grows past one of `steps` sizes in each doubling: so it is seldom true. */
+HOT bool passes_milestone(size_t old, size_t size, size_t steps) {
+    return size > old && (old ^ size) > old / steps;
+}
+
+static inline bool heap_init(struct arena *arena, word *heads, size_t bins) {
     char *base = mem_sbrk(ARENA_SPARE);
     if (base == (void *)-1)
         return false;
-    *heap = (struct heap){.arena = arena_over(base, ARENA_SPARE, heads, bins)};
+    *arena = arena_over(base, ARENA_SPARE, heads, bins);
     return true;
 }
 
-HOT bool heap_raise(struct heap *heap, size_t bytes) {
-    size_t total = arena_size(&heap->arena) + bytes;
-    if (to_bytes(to_word(total)) != total || !raise_break(bytes))
+/* The heap may grow only as far as a word can count. */
+HOT bool heap_raise(struct arena *arena, size_t bytes) {
+    size_t words = (arena_size(arena) + bytes) >> WORD_SHIFT;
+    if ((word)words != words || !raise_break(bytes))
         return false;
-    heap->arena.end += bytes;
+    arena->end += bytes;
     return true;
 }
 
-/* Raises the break until the top has `room` bytes, which it has not yet. */
-HOT bool heap_grow(struct heap *heap, size_t room) {
-    size_t lack = room - arena_room(&heap->arena);
-    size_t step = arena_size(&heap->arena) / GROWTH_SHARE / GRANULE * GRANULE;
-    return heap_raise(heap, larger(step, lack)) || (step > lack && heap_raise(heap, lack));
+/* Raises the break, if need be, until the top has `room` bytes. */
+HOT bool heap_grow(struct arena *arena, size_t room) {
+    if (room <= arena_room(arena))
+        return true;
+    size_t lack = room - arena_room(arena);
+    size_t step = MIN_GROWTH + arena_size(arena) / GROWTH_SHARE / GRANULE * GRANULE;
+    return heap_raise(arena, larger(step, lack)) || (step > lack && heap_raise(arena, lack));
 }
 
-OUT_OF_LINE char *heap_search(struct heap *heap, size_t size, size_t alignment, size_t probes) {
-    if (alignment > GRANULE)
-        return arena_take_aligned(&heap->arena, size, alignment, probes);
-    return arena_take(&heap->arena, size, probes);
+HOT char *heap_take_top(struct arena *arena, size_t size) {
+    return prepare_top() && heap_grow(arena, size) ? arena_take_top(arena, size) : NULL;
+}
+
+OUT_OF_LINE char *heap_search(struct arena *arena, size_t size, size_t probes) {
+    return arena_take(arena, size, probes);
 }
 
 /* With the break at its limit, any delay is better than failure. */
-OUT_OF_LINE char *heap_scavenge(struct heap *heap, size_t size, size_t alignment) {
-    drain(true);
-    char *block = heap_search(heap, size, alignment, SIZE_MAX);
-    if (!block && heap_grow(heap, gap_before(heap->arena.top, alignment) + size))
-        block = heap_search(heap, size, alignment, PROBES);
-    return block;
+OUT_OF_LINE char *heap_scavenge(struct arena *arena, size_t size) {
+    drain(EVERYTHING);
+    char *block = heap_search(arena, size, SIZE_MAX);
+    return block ? block : heap_take_top(arena, size);
 }
 
 /* Finds a block after the bins and the top have failed. */
-OUT_OF_LINE char *heap_make_room(struct heap *heap, size_t size) {
-    char *block = drain(false) ? heap_search(heap, size, GRANULE, PROBES) : NULL;
-    if (block)
-        return block;
-    if (heap_grow(heap, size))
-        return arena_take_top(&heap->arena, size);
-    return heap_scavenge(heap, size, GRANULE);
-}
-
-HOT char *heap_take(struct heap *heap, size_t size) {
-    char *block = arena_take(&heap->arena, size, PROBES);
-    return block ? block : heap_make_room(heap, size);
-}
-
-OUT_OF_LINE void heap_give(struct heap *heap, char *block) {
-    arena_give(&heap->arena, block);
-}
-
-static inline char *heap_take_pages(struct heap *heap, size_t size) {
-    char *block = heap_search(heap, size, PAGE, PROBES);
-    if (!block && drain(false))
-        block = heap_search(heap, size, PAGE, PROBES);
-    if (!block && heap_grow(heap, gap_before(heap->arena.top, PAGE) + size))
-        block = heap_search(heap, size, PAGE, PROBES);
-    return block;
-}
-
-/* Moves the map to a block with room for half as many pages again. */
-OUT_OF_LINE bool heap_widen_map(struct heap *heap, size_t pages) {
-    size_t size = block_for(pages + pages / 2 + 32);
-    uint8_t *bytes = (uint8_t *)heap_take(heap, size);
-    if (!bytes)
-        return false;
-    struct page_map old = heap->map;
-    heap->map = (struct page_map){bytes, size - TAG};
-    memset(bytes + old.pages, 0, heap->map.pages - old.pages);
-    if (old.bytes) {
-        memcpy(bytes, old.bytes, old.pages);
-        heap_give(heap, (char *)old.bytes);
-    }
-    return true;
-}
-
-/* The slots of a new slab: none if there is no room for one. */
-static inline struct chain heap_open_slab(struct heap *heap, size_t class, size_t pages) {
-    char *block = heap_take_pages(heap, pages * PAGE);
+OUT_OF_LINE char *heap_make_room(struct arena *arena, size_t size) {
+    char *block = drain(size) ? heap_search(arena, size, PROBES) : NULL;
     if (!block)
-        return (struct chain){0};
-    size_t reach = page_of(&heap->arena, block) + pages;
-    if (reach > heap->map.pages && !heap_widen_map(heap, reach)) {
-        heap_give(heap, block);
-        return (struct chain){0};
-    }
-    return slab_open(&heap->arena, &heap->map, block, pages, class);
+        block = heap_take_top(arena, size);
+    return block ? block : heap_scavenge(arena, size);
+}
+
+HOT char *heap_take(struct arena *arena, size_t size) {
+    char *block = arena_take(arena, size, PROBES);
+    return block ? block : heap_make_room(arena, size);
+}
+
+OUT_OF_LINE size_t heap_give(struct arena *arena, char *block, size_t size) {
+    return arena_give(arena, block, size);
+}
+
+/* Whether a block that ends here can grow by `more`, with a higher break if it is the last. */
+HOT bool heap_has_room_at(struct arena *arena, char *place, size_t more) {
+    return place == arena->top ? heap_grow(arena, more) : more <= arena_room_at(arena, place);
 }
 
 /* Grows a block with the help of the free block before it. The copy must win a fair share of the
  * block's size, or a block that grows in small steps would be copied at each. */
-OUT_OF_LINE char *heap_slide(struct heap *heap, char *block, size_t size) {
-    struct arena *arena = &heap->arena;
-    size_t old = size_of(block), before = room_before(block);
-    if (before < SLIDE_RESERVE + larger(old / SLIDE_SHARE, SLIDE_RESERVE))
+OUT_OF_LINE char *heap_slide(struct arena *arena, char *block, size_t old, size_t size) {
+    size_t slid = old + free_size_before(block) - SLIDE_RESERVE;
+    if (slid < size && !heap_has_room_at(arena, block + old, size - slid))
         return NULL;
-    size_t slid = old + before - SLIDE_RESERVE;
-    if (slid + arena_room_after(arena, block) < size &&
-        !(block + old == arena->top && heap_grow(heap, size - slid)))
-        return NULL;
-    block = arena_slide(arena, block, slid - old);
-    if (slid < size)
-        arena_expand(arena, block, size);
-    else
-        arena_shrink(arena, block, size);
+    block = arena_slide(arena, block, old, slid - old);
+    arena_resize(arena, block, slid, size);
     return block;
 }
 
-/* Resizes a tagged block where it is, or a little lower. Returns NULL if it has to move. */
-HOT char *heap_resize(struct heap *heap, char *block, size_t size) {
-    struct arena *arena = &heap->arena;
-    size_t old = size_of(block);
-    if (size <= old) {
-        arena_shrink(arena, block, size);
-        return block;
+HOT bool is_worth_sliding(const struct arena *arena, char *block, size_t size) {
+    return arena_room_before(arena, block) >=
+           SLIDE_RESERVE + larger(size / SLIDE_SHARE, SLIDE_RESERVE);
+}
+
+/* Resizes a block where it is, or a little lower. Returns NULL if it has to move elsewhere. */
+HOT char *heap_resize(struct arena *arena, char *block, size_t old, size_t size) {
+    if (size > old + arena_room_at(arena, block + old)) {
+        if (is_worth_sliding(arena, block, old))
+            return heap_slide(arena, block, old, size);
+        if (!heap_has_room_at(arena, block + old, size - old))
+            return NULL;
     }
-    if (size - old > arena_room_after(arena, block)) {
-        char *slid = is_after_free(block) ? heap_slide(heap, block, size) : NULL;
-        if (slid || block + old != arena->top || !heap_grow(heap, size - old))
-            return slid;
-    }
-    arena_expand(arena, block, size);
+    arena_resize(arena, block, old, size);
     return block;
+}
+
+/* The cases of realloc that need no resizing. */
+OUT_OF_LINE void *realloc_edge_case(void *(*allocate)(size_t size), void (*release)(void *payload),
+                                    void *payload, size_t request) {
+    if (!payload)
+        return allocate(request);
+    if (request == 0)
+        release(payload);
+    return NULL;
 }
 
 #endif

@@ -1,9 +1,9 @@
-/* Slabs in a heap of tagged blocks. Such a slab fills whole pages, and a map with a byte for each
+/* Slabs in a heap of tagged blocks. Such a slab fills whole pages, and a map with an entry for each
  * page tells slots from blocks. A slot of class c has 16c bytes.
  *
  *   | slot | slot | slot | slot | slot | slot | .. | struct slab | the next block's tag
  *   | page                  | page                               |
- *     class, 1 to follow      class, 0 to follow                    its bytes in the map
+ *     class, 1 to follow      class, 0 to follow                    its entries in the map
  */
 #ifndef ALLOCATORS_TUNED_PAGES_H
 #define ALLOCATORS_TUNED_PAGES_H
@@ -13,14 +13,18 @@
 #include "allocators/tuned/arena.h"
 #include "allocators/tuned/slab.h"
 
-enum { PAGE = 1024, MAX_SLAB_PAGES = 8, SLOT_CLASSES = 16 };
-enum { MAP_CLASSES = 32 }; /* a byte of the map is class + MAP_CLASSES * pages to follow */
+enum { PAGE = 1024, MAX_SLAB_PAGES = 16, SLOT_CLASSES = 16 };
 enum { SLAB_END = (sizeof(struct slab) + TAG + GRANULE - 1) / GRANULE * GRANULE };
+
+struct page {
+    uint8_t class; /* 0 outside slabs */
+    uint8_t to_follow;
+};
 
 struct page_map {
     char *base;
-    uint8_t *bytes;
-    size_t pages; /* no slab lies beyond these */
+    struct page *pages;
+    size_t count; /* no slab lies beyond these */
 };
 
 HOT size_t page_of(const struct page_map *map, const void *place) {
@@ -30,12 +34,12 @@ HOT size_t page_of(const struct page_map *map, const void *place) {
 /* The class of a slot, or 0 for a tagged block. */
 HOT size_t slot_class(const struct page_map *map, const void *payload) {
     size_t page = page_of(map, payload);
-    return LIKELY(page < map->pages) ? map->bytes[page] % MAP_CLASSES : 0;
+    return LIKELY(page < map->count) ? map->pages[page].class : 0;
 }
 
 HOT struct slab *slab_of(const struct page_map *map, const void *slot) {
     size_t page = page_of(map, slot);
-    size_t end = (page + map->bytes[page] / MAP_CLASSES + 1) * PAGE;
+    size_t end = (page + map->pages[page].to_follow + 1) * PAGE;
     return (struct slab *)(map->base + end - SLAB_END);
 }
 
@@ -51,16 +55,16 @@ HOT char *slab_block(struct slab *slab) {
 /* Makes a slab of a block that starts a page, within the map. Returns all its slots. */
 static inline struct chain pages_open(struct page_map *map, char *block, size_t class) {
     size_t pages = size_of(block) / PAGE, room = pages * PAGE - SLAB_END;
-    uint8_t *bytes = &map->bytes[page_of(map, block)];
+    struct page *entries = &map->pages[page_of(map, block)];
     for (size_t i = 0; i < pages; i++)
-        bytes[i] = (uint8_t)(class + MAP_CLASSES * (pages - 1 - i));
+        entries[i] = (struct page){(uint8_t) class, (uint8_t)(pages - 1 - i)};
     return slab_open((struct slab *)(block + room), block, room, class * GRANULE);
 }
 
 /* Takes an empty slab off the map, and returns its block. */
 static inline char *pages_close(struct page_map *map, struct slab *slab) {
     char *block = slab_block(slab);
-    memset(&map->bytes[page_of(map, block)], 0, slab_pages(slab));
+    memset(&map->pages[page_of(map, block)], 0, slab_pages(slab) * sizeof(struct page));
     return block;
 }
 
