@@ -47,6 +47,13 @@ static void put_index(struct json_writer *json, const char *key, size_t index) {
 
 /* ---- Block by block ---- */
 
+/* However many scenes are left, one that matters more shares what remains with only so many. */
+static size_t most_rivals(const struct scene *scene) {
+    if (scene_shows_cause(scene))
+        return 8;
+    return scene->run->subject->kind == SUBJECT_FILE ? 32 : SIZE_MAX;
+}
+
 static void put_writes(struct album *album, const struct scene *scene,
                        const struct recording *recording, struct settings settings) {
     struct subject *subject = scene->run->subject;
@@ -58,7 +65,7 @@ static void put_writes(struct album *album, const struct scene *scene,
     double start = clock_now();
     settings.deadline =
         fmin(start + SECONDS_A_REPLAY, album->deadline ? album->deadline : INFINITY);
-    size_t room = album->writes_room / (size_t)min_u64(album->scenes_left, urgent ? 8 : SIZE_MAX);
+    size_t room = album->writes_room / (size_t)min_u64(album->scenes_left, most_rivals(scene));
     struct writes writes = writes_record(subject, recording, &settings, room, scene->failure);
     json_put_count(album->json, "writes_from", writes.first);
     put_packed(album, "writes", &writes.packed);

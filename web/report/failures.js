@@ -33,8 +33,8 @@ function reproduction(failure) {
     const { repro, rerun, gdb } = failure;
     return [
         repro && [paragraph(`The smallest trace found that fails in the same way, of ${plural(repro.length, "op")}:`),
-            element("pre", { class: "repro", tabindex: 0 }, repro.join("\n"))],
-        rerun && element("pre", { tabindex: 0 }, [rerun, gdb].filter(Boolean).join("\n")),
+            element("pre", { class: "repro" }, repro.join("\n"))],
+        rerun && [paragraph(gdb ? "Run it again, or open gdb there:" : "Run it again:"), element("pre", { tabindex: 0 }, [rerun, gdb].filter(Boolean).join("\n"))],
     ];
 }
 

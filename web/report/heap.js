@@ -169,6 +169,10 @@ export class SketchedHeap extends Heap {
         return this.samples.find((sample) => sample.time >= time) ?? this.samples.at(-1);
     }
 
+    sizeAt(time) {
+        return this.accountAt(time).heap;
+    }
+
     accountsOver() {
         return this.samples;
     }

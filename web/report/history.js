@@ -1,6 +1,8 @@
 // The heap as address against time. Each payload is a box, and amber is what they leave.
 import { clamp } from "./format.js";
-import { Plot, byteTicks, makeImage, toneOf } from "./plot.js";
+import { Plot, byteTicks, emphasis, makeImage, mix, toneOf } from "./plot.js";
+
+const SPARE = [0, 0, 0];
 
 // How much of each pixel some boxes cover. A box costs the same however large it is: only its
 // corners are noted, and running sums then fill it in.
@@ -54,6 +56,17 @@ function drawEdges(image, heap, view, palette, ratio) {
     });
 }
 
+// For each column, the row from which no payload lies any higher, in view or not.
+function skylineOf(heap, view, live, width, height) {
+    const above = new Coverage(width, 1), beyond = { ...view, low: view.high, high: Math.max(view.high, heap.picture.heap) + 1 };
+    eachBox(heap.payloads, beyond, width, 1, (_, left, right) => above.add(left, right, 0, 1, 1));
+    return above.pixels().map((covered, x) => {
+        let row = height;
+        while (row > 0 && covered < 1e-6 && !heap.picture.of_pages && live[(row - 1) * width + x] < 1e-6) row--;
+        return row;
+    });
+}
+
 function historyImage(heap, view, width, height, palette) {
     const layers = [0, 0, 0].map(() => new Coverage(width, height)), { size, share } = heap.payloads;
     eachBox(heap.growths, view, width, height, (_, left, right, bottom, top) => layers[0].add(left, right, bottom, top, 1));
@@ -61,11 +74,11 @@ function historyImage(heap, view, width, height, palette) {
         layers[1].add(left, right, bottom, top, share ? share[i] : 1);
         layers[2].add(left, right, bottom, top, share ? share[i] / 2 : toneOf(size[i]));
     });
-    const [grown, live, tone] = layers.map((layer) => layer.pixels()), { surface, holes, small, large } = palette.rgb;
-    return makeImage(width, height, (i, c) => {
-        const free = clamp(grown[i] - live[i], 0, 1), overlap = Math.max(1, live[i]);
-        const payload = (live[i] * small[c] + tone[i] * (large[c] - small[c])) / overlap;
-        return payload + free * holes[c] + (1 - free - live[i] / overlap) * surface[c];
+    const [grown, live, tones] = layers.map((layer) => layer.pixels()), skyline = skylineOf(heap, view, live, width, height);
+    const { surface, holes, top, small, large } = palette.rgb;
+    return makeImage(width, height, (i, colour) => {
+        mix(colour, surface, i / width < skyline[i % width] ? holes : top, clamp(grown[i], 0, 1));
+        if (live[i] > 1e-6) mix(colour, colour, mix(SPARE, small, large, tones[i] / live[i]), Math.min(1, emphasis(live[i])));
     });
 }
 

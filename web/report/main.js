@@ -21,11 +21,12 @@ function summaryOf(runs, stopped) {
         trouble.filter(Boolean).map((text) => [" · ", element("span", { class: "bad" }, text)]));
 }
 
-// After a failure that one allocator, and otherwise the first two.
-function openFirstScene(viewer, picture) {
-    const beside = picture.failure == null ? [...picture.scene.pictures.keys()].sort((a, b) => a - b).slice(0, 2) : [picture.run];
-    startControls(viewer);
-    viewer.open(picture.scene, beside);
+// After a failure, that allocator alone. Of many, the first beside the one that did best here.
+function runsToOpen(runs, picture) {
+    const others = [...picture.scene.pictures.keys()].filter((run) => run !== picture.run).sort((a, b) => a - b);
+    const util = (run) => runs[run].traces[picture.trace].util;
+    if (picture.failure != null) return [picture.run];
+    return [picture.run, ...(others.length < 3 ? others : others.sort((a, b) => util(b) - util(a)).slice(0, 1))];
 }
 
 function startReport() {
@@ -42,7 +43,9 @@ function startReport() {
     showComparison(byId("comparison"), results.runs);
     showTraces(byId("traces"), scenes, show);
     byId("heap").hidden = !opening;
-    if (opening) openFirstScene(viewer, opening);
+    if (!opening) return;
+    startControls(viewer);
+    viewer.open(opening.scene, runsToOpen(results.runs, opening));
 }
 
 startReport();

@@ -37,9 +37,9 @@ export class Pane {
 
     figures() {
         const legend = (...keys) => element("div", { class: "legend" }, keys);
-        const payloads = this.heap.exact ? legendKey("sizes", "payloads, from 16 B to 16 KiB and up") : legendKey("live", "payloads");
+        const payloads = this.heap.exact ? legendKey("sizes", "payloads, small to large") : legendKey("live", "payloads");
         return [
-            makeFigure("Address against time", legend(payloads, legendKey("holes", "the rest of the heap")), this.history.canvas),
+            makeFigure("Address against time", legend(payloads, legendKey("holes", "gaps"), legendKey("mixed", "both"), legendKey("top", "top")), this.history.canvas),
             makeFigure(this.title, this.legend, this.snapshot.canvas),
             makeFigure("Live bytes and heap size", legend(legendKey("line", "heap size"), legendKey("live", "live"),
                 legendKey("overhead", "overhead"), legendKey("holes", "holes"), legendKey("top", "top")), this.timeline.canvas),
@@ -101,13 +101,13 @@ export class Pane {
 
     callText() {
         if (this.chosen >= 0) return [describePayload(this.heap, this.chosen).replace("\n", ". ")];
-        const verdict = this.heap.picture.later_pass ? " The failure came here in a later replay; this is the first." : " It fails here.";
+        const verdict = this.heap.picture.later_pass ? " ← it failed here in a later replay; this is the first" : " ← it fails here";
         return [describeOp(this.heap, this.time), this.atFailure ? element("span", { class: "bad" }, verdict) : ""];
     }
 
     snapshotKeys() {
         const { heap } = this, keys = [legendKey("live", heap.exact ? "payload, by id" : "payloads")];
-        if (!heap.exact) return [...keys, legendKey("holes", "the rest of the heap")];
+        if (!heap.exact) return [...keys, legendKey("holes", "gaps"), legendKey("top", "top")];
         keys.push(legendKey("overhead", "overhead"), legendKey("holes", "hole"));
         if (this.marks.length > 0) keys.push(legendKey("fault", "at fault"));
         const { first, end } = heap.writes;

@@ -17,6 +17,10 @@ export function readPalette() {
 // A block's place on the ramp from `small` to `large`: 16 bytes is 0, and 16 KiB is 1.
 export const toneOf = (size) => clamp((Math.log2(size) - 4) / 10, 0, 1);
 
+// A few small blocks that pin a large hole are the very thing to see, so a slight share of a pixel
+// is drawn as more than it is.
+export const emphasis = (share) => Math.max(share, Math.min(0.25, Math.sqrt(Math.max(0, share - 1e-5))));
+
 function ticksBy(step, low, high, text) {
     const ticks = [];
     for (let value = Math.ceil(low / step) * step; value <= high; value += step) ticks.push({ value, text: text(value + 0, step) });
@@ -141,13 +145,20 @@ export class Plot {
     }
 }
 
-// `colourAt(i, channel)` gives each pixel, a row at a time from the bottom.
-export function makeImage(width, height, colourAt) {
+// Sets `colour` to one that is this share of the way from one to another, and returns it.
+export function mix(colour, from, to, share) {
+    for (let c = 0; c < 3; c++) colour[c] = from[c] + share * (to[c] - from[c]);
+    return colour;
+}
+
+// `fill(i, colour)` sets the colour of each pixel, a row at a time from the bottom.
+export function makeImage(width, height, fill) {
     const image = new ImageData(width, height), canvas = new OffscreenCanvas(width, height);
+    const { data } = image, colour = [0, 0, 0, 255];
     for (let y = 0, i = 0; y < height; y++) {
-        for (let at = 4 * width * (height - 1 - y), x = 0; x < width; x++, i++, at += 4) {
-            for (let channel = 0; channel < 3; channel++) image.data[at + channel] = colourAt(i, channel);
-            image.data[at + 3] = 255;
+        for (let at = 4 * width * (height - 1 - y), x = 0; x < width; x++) {
+            fill(i++, colour);
+            for (let c = 0; c < 4; c++) data[at++] = colour[c];
         }
     }
     canvas.getContext("2d").putImageData(image, 0, 0);

@@ -59,7 +59,7 @@ export function scatterPlot(entries) {
     const yOf = (percent) => AREA.bottom - ((AREA.bottom - AREA.top) * (percent - floor)) / (100 - floor);
     const points = entries.map((entry) => ({ ...entry, x: xOf(entry.speed), y: yOf(100 * entry.util) }));
     return svgElement("svg", { class: "scatter", viewBox: "0 0 620 392", role: "img", "aria-label": "Utilization against speed; the table has the figures" },
-        scatterAxes(speedTicks(slowest, fastest).map((speed) => ({ x: xOf(speed), text: ratioText(speed) })),
+        scatterAxes(speedTicks(slowest, fastest).map((speed) => ({ x: xOf(speed), text: `${Number(speed.toPrecision(2))}×` })),
             roundTicks(floor, 100, 8, (percent) => `${percent}%`).map(({ value, text }) => ({ y: yOf(value), text }))),
         pointLabels(points),
         points.map(({ x, y, name, util, speed }) => svgElement("circle", { class: "point", cx: x, cy: y, r: 4.5 },

@@ -1,6 +1,6 @@
 // The heap at one op, cut into rows. Addresses rise to the right and upwards.
 import { addressText, clamp } from "./format.js";
-import { Plot, byteTicks, makeImage, toneOf } from "./plot.js";
+import { Plot, byteTicks, emphasis, makeImage, mix, toneOf } from "./plot.js";
 import { idOfPayload } from "./words.js";
 
 const MOST_ROWS = 20, ROW_GAP = 2;
@@ -8,39 +8,43 @@ const MOST_ROWS = 20, ROW_GAP = 2;
 // Beyond this many bytes to a pixel, a tag is too thin to see, and only the op's own stores show.
 const MOST_BYTES_FOR_TAGS = 12;
 
-// A line of pixels, each of which takes a colour in proportion to the bytes that have it.
+// The rows end to end as one line of pixels, with how much of each is of each kind.
 class Strip {
-    constructor(low, bytesPerPixel, length, background) {
+    constructor(low, bytesPerPixel, length) {
         Object.assign(this, { low, bytesPerPixel, length });
-        this.colours = new Float32Array(3 * length).map((_, i) => background[i % 3]);
+        for (const layer of ["heap", "live", "tones", "overhead", "top"]) this[layer] = new Float32Array(length);
     }
 
-    // Turns some bytes from one colour to another.
-    paint(offset, size, under, over, share = 1) {
+    add(layer, offset, size, weight = 1) {
         const start = Math.max(0, (offset - this.low) / this.bytesPerPixel);
         const end = Math.min(this.length, (offset + size - this.low) / this.bytesPerPixel);
-        for (let x = Math.floor(start); x < end; x++) {
-            const part = share * (Math.min(end, x + 1) - Math.max(start, x));
-            for (let c = 0; c < 3; c++) this.colours[3 * x + c] += part * (over[c] - under[c]);
-        }
+        for (let x = Math.floor(start); x < end; x++) layer[x] += weight * (Math.min(end, x + 1) - Math.max(start, x));
     }
-}
 
-function paintHeap(strip, heap, time, rgb) {
-    const { growths, payloads: { offset, size, share } } = heap, colour = [0, 0, 0];
-    for (let i = 0; i < growths.count; i++) {
-        if (growths.born[i] <= time) strip.paint(growths.offset[i], growths.size[i], rgb.surface, rgb.holes);
+    addHeap(heap, time) {
+        const { growths, payloads: { offset, size, share } } = heap;
+        for (let i = 0; i < growths.count; i++) if (growths.born[i] <= time) this.add(this.heap, growths.offset[i], growths.size[i]);
+        let end = 0;
+        for (const i of heap.liveAt(time)) {
+            if (offset[i] > end && offset[i] - end < heap.smallestHole) this.add(this.overhead, end, offset[i] - end);
+            this.add(this.live, offset[i], size[i], share ? share[i] : 1);
+            this.add(this.tones, offset[i], size[i], share ? share[i] / 2 : toneOf(size[i]));
+            end = Math.max(end, offset[i] + size[i]);
+        }
+        const above = heap.picture.of_pages ? 0 : heap.sizeAt(time) - end;
+        if (above > 0) this.add(above < heap.smallestHole ? this.overhead : this.top, end, above);
     }
-    let end = 0;
-    for (const i of heap.liveAt(time)) {
-        const tone = share ? 0.5 : toneOf(size[i]), start = Math.max(end, offset[i]), stop = offset[i] + size[i];
-        for (let c = 0; c < 3; c++) colour[c] = rgb.small[c] + tone * (rgb.large[c] - rgb.small[c]);
-        if (start - end < heap.smallestHole) strip.paint(end, start - end, rgb.holes, rgb.overhead);
-        if (stop > start) strip.paint(start, stop - start, rgb.holes, colour, share?.[i]);
-        end = Math.max(end, stop);
+
+    image(width, rgb) {
+        const spare = [0, 0, 0];
+        return makeImage(width, this.length / width, (i, colour) => {
+            const live = this.live[i], shareOfRest = (part) => clamp(part / Math.max(1e-6, 1 - live), 0, 1);
+            mix(colour, rgb.surface, rgb.holes, shareOfRest(this.heap[i] - live));
+            mix(colour, colour, rgb.top, shareOfRest(this.top[i]));
+            mix(colour, colour, rgb.overhead, shareOfRest(this.overhead[i]));
+            if (live > 0) mix(colour, colour, mix(spare, rgb.small, rgb.large, this.tones[i] / live), Math.min(1, emphasis(live)));
+        });
     }
-    const above = heap.exact && !heap.picture.of_pages ? heap.sizeAt(time) - end : 0;
-    if (above > 0) strip.paint(end, above, rgb.holes, above < heap.smallestHole ? rgb.overhead : rgb.top);
 }
 
 export class SnapshotPlot extends Plot {
@@ -76,17 +80,16 @@ export class SnapshotPlot extends Plot {
 
     drawRows(heap, time) {
         const width = Math.round(this.width * this.ratio), { rgb, surface } = this.palette;
-        const strip = new Strip(this.low, this.rowBytes / width, width * this.rows, rgb.surface);
-        paintHeap(strip, heap, time, rgb);
-        const image = makeImage(width, this.rows, (i, c) => strip.colours[3 * i + c]);
-        this.context.drawImage(image, this.left, this.top, this.width, this.height);
+        const strip = new Strip(this.low, this.rowBytes / width, width * this.rows);
+        strip.addHeap(heap, time);
+        this.context.drawImage(strip.image(width, rgb), this.left, this.top, this.width, this.height);
         for (let row = 0; row <= this.rows; row++) this.box(surface, this.left, Math.round(this.y(row) - ROW_GAP / 2), this.width, ROW_GAP);
     }
 
     drawLabels(heap, time) {
         const { offset, size } = heap.payloads, bytesPerPixel = this.rowBytes / this.width;
         for (const i of heap.liveAt(time)) {
-            if (size[i] < 4 * bytesPerPixel) continue;
+            if (size[i] < 10 * bytesPerPixel) continue;
             let label = String(idOfPayload(heap, i));
             this.eachPiece(offset[i], 1, (x, y, _, height) => this.box(`${this.palette.surface}99`, x, y, 0.75, height));
             this.eachPiece(offset[i], size[i], (x, y, width, height) => {

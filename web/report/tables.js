@@ -24,6 +24,19 @@ function rankingTable(runs) {
     return figureTable(headings, runs.toSorted((a, b) => rank(b) - rank(a)).map(row));
 }
 
+function oneRunFigures(run) {
+    const { latency_ns: ns } = run;
+    const rows = [
+        ["Mean utilization", run.util != null && `${percentText(run.util)}, of a possible ${percentText(run.util_limit)}`],
+        ["Speed", run.kops != null && `${countText(run.kops)} Kops, ${ratioText(run.over_libc)} libc's`],
+        ["Latency: median, p99.9, worst", ns && `${[ns.p50, ns.p99_9, ns.worst].map(countText).join(" / ")} ns`],
+        ["Traces passed", `${run.traces.filter(({ valid }) => valid).length} of ${run.traces.length}`],
+        ["Contract tests passed", run.contract_passed.length > 0 && countText(run.contract_passed.length)],
+        ["Score", run.score != null && `${scoreText(run.score_util)} for space + ${scoreText(run.score_thru)} for speed = ${scoreText(run.score)}`],
+    ];
+    return figureTable([run.allocator, ""], rows.filter(([, value]) => value));
+}
+
 // With one allocator, the points are its traces.
 export function showComparison(section, runs) {
     const sources = runs.length > 1 ? runs : runs[0].traces;
@@ -32,7 +45,7 @@ export function showComparison(section, runs) {
     }));
     const plot = entries.length > 0 ? scatterPlot(entries) : element("p", { class: "muted" }, "Nothing valid was timed, so there is no speed to plot.");
     section.append(element("h2", {}, runs.length > 1 ? "Space and speed of each allocator" : "Space and speed on each trace"),
-        element("div", { class: "split" }, plot, element("div", {}, rankingTable(runs), runs.map(remarksOn))));
+        element("div", { class: "split" }, plot, element("div", {}, runs.length > 1 ? rankingTable(runs) : oneRunFigures(runs[0]), runs.map(remarksOn))));
 }
 
 function outcomeLink(result, onclick) {

@@ -9,7 +9,7 @@ import { readPalette } from "./plot.js";
 const LEAST_BYTES = 128, LEAST_OPS = 8;
 
 // A failure opens this close, or as close as its blocks allow.
-const BYTES_AT_A_FAILURE = 2048, OPS_AT_A_FAILURE = 200;
+const BYTES_AT_A_FAILURE = 2048, OPS_AT_A_FAILURE = 40;
 
 // Playing takes so long to cross the time in view, unless that would be fewer ops a second.
 const PLAY_SECONDS = 20, LEAST_OPS_A_SECOND = 3;

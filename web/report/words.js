@@ -22,7 +22,7 @@ function callText(ops, index) {
 
 function outcomeText(heap, time) {
     const offset = heap.offsets[time - 1], grown = heap.sizeAt(time) - heap.sizeAt(time - 1);
-    if (time > heap.picture.done) return " did not return";
+    if (time > heap.picture.done) return "";
     const result = heap.ops.kind[time - 1] === FREE ? "" : offset === NONE ? " → no place in the heap" : ` → offset ${countText(offset)}`;
     return result + (grown ? `; the heap grew by ${bytesText(grown)}` : "");
 }
