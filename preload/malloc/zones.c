@@ -1,0 +1,215 @@
+#include "preload/malloc/zones.h"
+
+#include "preload/malloc/block.h"
+#include "preload/malloc/store.h"
+
+enum { MAX_ZONES = 64 };
+
+/* SLAB_PRICE is the time that a slab takes to open and close, as so many bytes of waste. */
+enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 32 };
+
+_Static_assert(MAX_SLAB_FRAMES *FRAME <= -INT16_MIN, "a slab's fields can span it");
+
+struct zone {
+    _Alignas(128) pthread_mutex_t mutex;
+    struct store store;
+    struct slabs {
+        word with_spares;
+        size_t frames;
+    } slabs[SMALL_CLASSES + 1];
+    size_t threads; /* under roll_mutex */
+};
+
+static struct zone zones[MAX_ZONES];
+static size_t zone_count; /* under roll_mutex, which comes before every other lock */
+static pthread_mutex_t roll_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+static struct zone *open_zone(void) {
+    struct zone *zone = &zones[zone_count++];
+    pthread_mutex_init(&zone->mutex, NULL);
+    store_init(&zone->store, (uint8_t)zone_count);
+    if (holds_every_lock)
+        pthread_mutex_lock(&zone->mutex);
+    return zone;
+}
+
+struct zone *zone_join(void) {
+    lock(&roll_mutex);
+    struct zone *zone = &zones[0];
+    for (size_t i = 1; i < zone_count; i++)
+        if (zones[i].threads < zone->threads)
+            zone = &zones[i];
+    if (zone_count == 0 || (zone->threads > 0 && zone_count < MAX_ZONES))
+        zone = open_zone();
+    zone->threads++;
+    unlock(&roll_mutex);
+    return zone;
+}
+
+void zone_leave(struct zone *zone) {
+    lock(&roll_mutex);
+    zone->threads--;
+    unlock(&roll_mutex);
+}
+
+static struct zone *zone_at(const void *place) {
+    return &zones[*zone_number_at(place) - 1];
+}
+
+/* Trades the lock of `held`, which may be NULL, for that of the zone at `place`. */
+HOT struct zone *switch_zone(struct zone *held, const void *place) {
+    struct zone *zone = zone_at(place);
+    if (UNLIKELY(zone != held)) {
+        if (held)
+            unlock(&held->mutex);
+        lock(&zone->mutex);
+    }
+    return zone;
+}
+
+/* ---- Slabs: whole frames, with a struct slab at the end ---- */
+
+/* Small slabs lose more at their ends, and large ones in the half-used last slab of their class.
+ * This finds the least sum of the two, for a class that has `held` frames. */
+static size_t frames_for_slab(size_t held, size_t slot_size) {
+    size_t best = 1, least = SIZE_MAX;
+    for (size_t frames = 1; frames <= MAX_SLAB_FRAMES && frames * FRAME / 2 < least; frames++) {
+        size_t end = (frames * FRAME - SLAB_END) % slot_size + SLAB_END + SLAB_PRICE;
+        size_t loss = held * end / frames + frames * FRAME / 2;
+        best = loss < least ? frames : best;
+        least = smaller(loss, least);
+    }
+    return best;
+}
+
+static struct chain open_slab(struct zone *zone, size_t class) {
+    struct slabs *slabs = &zone->slabs[class];
+    size_t frames = frames_for_slab(slabs->frames, class_size(class));
+    char *block = store_take_frames(&zone->store, frames * FRAME);
+    if (!block)
+        return (struct chain){0};
+    frames = size_of(block) / FRAME;
+    slabs->frames += frames;
+    for (size_t i = 0; i < frames; i++)
+        *frame_at(block + i * FRAME) = (struct frame){(uint8_t) class, (uint8_t)(frames - 1 - i)};
+    size_t room = frames * FRAME - SLAB_END;
+    return slab_open((struct slab *)(block + room), block, room, class_size(class));
+}
+
+OUT_OF_LINE void close_slab(struct zone *zone, size_t class, struct slab *slab) {
+    size_t frames = round_up((size_t)slab->all + SLAB_END, FRAME) / FRAME;
+    char *block = (char *)slab + SLAB_END - frames * FRAME;
+    for (size_t i = 0; i < frames; i++)
+        *frame_at(block + i * FRAME) = (struct frame){0};
+    zone->slabs[class].frames -= frames;
+    store_give(&zone->store, block);
+}
+
+HOT struct slab *slab_holding(const void *slot) {
+    uintptr_t last_byte = ((uintptr_t)slot | (FRAME - 1)) + (size_t)frame_at(slot)->rest * FRAME;
+    return (struct slab *)(last_byte + 1 - SLAB_END);
+}
+
+/* Puts one chain in front of another. It walks the first. */
+static struct chain join_chains(struct chain front, struct chain back) {
+    struct cached **end = &front.first;
+    while (*end)
+        end = &(*end)->next;
+    *end = back.first;
+    return (struct chain){front.first, front.bytes + back.bytes};
+}
+
+struct chain zone_take_slots(struct zone *zone, size_t class, size_t bytes) {
+    word *list = &zone->slabs[class].with_spares;
+    lock(&zone->mutex);
+    const char *base = zone->store.arena.bins.base;
+    struct chain chain = *list ? slab_take_spares(base, list) : open_slab(zone, class);
+    while (*list && chain.bytes < bytes && ((struct slab *)linked(base, *list))->spare < bytes)
+        chain = join_chains(slab_take_spares(base, list), chain);
+    unlock(&zone->mutex);
+    return chain;
+}
+
+void zones_give_slots(struct cached *stack, size_t class) {
+    struct zone *zone = NULL;
+    size_t size = class_size(class);
+    while (stack) {
+        struct cached *slot = cache_pop(&stack);
+        zone = switch_zone(zone, slot);
+        struct slab *slab = slab_holding(slot);
+        if (slab_give((char *)&zone->store.base, &zone->slabs[class].with_spares, slab, slot, size))
+            close_slab(zone, class, slab);
+    }
+    if (zone)
+        unlock(&zone->mutex);
+}
+
+bool zone_just_got_slot(const void *slot) {
+    struct zone *zone = switch_zone(NULL, slot);
+    bool is_first = slab_spares(slab_holding(slot)) == slot;
+    unlock(&zone->mutex);
+    return is_first;
+}
+
+/* ---- Tagged blocks ---- */
+
+static size_t size_with_header(size_t capacity) {
+    return block_for(sizeof(struct header) + capacity);
+}
+
+void *zone_take_block(struct zone *zone, size_t capacity, size_t alignment) {
+    lock(&zone->mutex);
+    char *block = store_take(&zone->store, size_with_header(capacity), alignment);
+    unlock(&zone->mutex);
+    return block ? seal(block + sizeof(struct header), capacity) : NULL;
+}
+
+bool zone_resize_block(void *payload, size_t capacity) {
+    struct zone *zone = switch_zone(NULL, payload);
+    bool done = store_resize(&zone->store, (char *)header_of(payload), size_with_header(capacity));
+    unlock(&zone->mutex);
+    if (done)
+        seal(payload, capacity);
+    return done;
+}
+
+void zones_give_blocks(struct cached *stack) {
+    struct zone *zone = NULL;
+    while (stack) {
+        void *payload = cache_pop(&stack);
+        zone = switch_zone(zone, payload);
+        store_give(&zone->store, (char *)header_of(payload));
+    }
+    if (zone)
+        unlock(&zone->mutex);
+}
+
+/* ---- All zones at once ---- */
+
+void zones_trim(bool all) {
+    lock(&roll_mutex);
+    for (size_t i = 0; i < zone_count; i++) {
+        lock(&zones[i].mutex);
+        if (all || store_has_idle_memory(&zones[i].store))
+            store_trim(&zones[i].store);
+        unlock(&zones[i].mutex);
+    }
+    unlock(&roll_mutex);
+}
+
+void zones_lock(void) {
+    lock(&roll_mutex);
+    for (size_t i = 0; i < zone_count; i++)
+        lock(&zones[i].mutex);
+}
+
+void zones_unlock(void) {
+    for (size_t i = 0; i < zone_count; i++)
+        unlock(&zones[i].mutex);
+    unlock(&roll_mutex);
+}
+
+void zones_forget_threads(struct zone *survivor) {
+    for (size_t i = 0; i < zone_count; i++)
+        zones[i].threads = &zones[i] == survivor;
+}
