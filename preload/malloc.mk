@@ -2,10 +2,8 @@
 # sanitizers' flags. It needs Linux; elsewhere `mlab run` says that it is missing.
 
 ifeq ($(shell uname -s),Linux)
-ifneq ($(wildcard allocators/tuned/slab.h),) # the shared slabs that it is built on
 all: build/libmlab.so
 INSTALLED += build/libmlab.so
-endif
 endif
 
 # Without -fno-builtin-malloc, gcc turns the malloc and memset in calloc into a call to calloc.

@@ -8,7 +8,6 @@
 
 #include "preload/malloc/mappings.h"
 #include "preload/malloc/thread.h"
-#include "preload/malloc/zones.h"
 
 #define EXPORT __attribute__((visibility("default"), aligned(64)))
 
@@ -33,7 +32,7 @@ static void *try_take(size_t request, size_t alignment, bool zeroed) {
     if (rounded > MAX_SMALL)
         return thread_take_block(request, alignment);
     size_t class = class_holding(rounded);
-    return self.stacks[class].top ? stack_pop(&self.stacks[class]) : thread_take_slot(class);
+    return self.stacks.of[class].top ? stack_pop(&self.stacks.of[class]) : thread_take_slot(class);
 }
 
 /* `zeroed` is only for requests of MIN_MAPPED and more. */
@@ -51,11 +50,11 @@ OUT_OF_LINE void *take_slowly(size_t request, size_t alignment, bool zeroed) {
 
 HOT void *take(size_t request) {
     if (LIKELY(request <= MAX_SMALL)) {
-        struct stack *stack = &self.stacks[class_holding(request)];
+        struct stack *stack = &self.stacks.of[class_holding(request)];
         if (LIKELY(stack->top))
             return stack_pop(stack);
     } else if (request <= MAX_CLASS_SIZE) {
-        struct stack *stack = &self.stacks[class_holding(request)];
+        struct stack *stack = &self.stacks.of[class_holding(request)];
         size_t capacity = stack->top ? capacity_of(stack->top) : 0;
         if (LIKELY(capacity >= request))
             return seal(stack_pop(stack), capacity);
@@ -70,7 +69,7 @@ OUT_OF_LINE _Noreturn void reject(const char *call, const void *payload) {
 }
 
 HOT void cache(void *payload, size_t class) {
-    struct stack *stack = &self.stacks[class];
+    struct stack *stack = &self.stacks.of[class];
     if (UNLIKELY(stack->top == payload))
         misuse("free", payload, FREED_TWICE);
     if (LIKELY(stack->room))
@@ -153,7 +152,7 @@ HOT void *resize(void *payload, size_t request) {
     size_t class = class_of_slot(payload), capacity = class_size(class);
     if (!class)
         return resize_headed(payload, request);
-    if (UNLIKELY(self.stacks[class].top == payload))
+    if (UNLIKELY(self.stacks.of[class].top == payload))
         misuse("realloc", payload, FREED_TWICE);
     bool fits = request <= capacity && request + GRANULE > capacity / 2;
     return fits ? payload : move(payload, capacity, request);

@@ -53,52 +53,60 @@ static void unmap(struct mapping mapping) {
 
 /* ---- Kept mappings ---- */
 
+/* They stay in order of age. */
 static struct mapping remove_kept(size_t index) {
     struct mapping mapping = kept.items[index];
-    kept.items[index] = kept.items[--kept.count];
+    memmove(&kept.items[index], &kept.items[index + 1], (--kept.count - index) * sizeof mapping);
     kept.bytes -= mapping.size;
     return mapping;
 }
 
-static size_t distance(size_t a, size_t b) {
-    return larger(a, b) - smaller(a, b);
+static void give_up(struct mapping mapping) {
+    if (mapping.size <= MAX_PATIENCE)
+        patience_note_return(&kept.patience, mapping.size);
+    unmap(mapping);
 }
 
-/* The kept mapping that is nearest in size, if there is any. Since one of any size will do, what is
- * kept adds little to the program's peak. */
-static struct mapping take_kept(size_t size, bool wanted) {
+/* The least that has `size` bytes and at most twice that, or an empty one. */
+static struct mapping take_kept(size_t size) {
     lock(&mappings_mutex);
-    size_t best = 0;
-    for (size_t i = 1; i < kept.count; i++)
-        if (distance(kept.items[i].size, size) < distance(kept.items[best].size, size))
-            best = i;
-    struct mapping mapping = wanted && kept.count > 0 ? remove_kept(best) : (struct mapping){0};
-    patience_note_growth(&kept.patience, size - smaller(size, mapping.size));
+    size_t best = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < kept.count; i++) {
+        size_t excess = kept.items[i].size - size; /* which wraps, if it is too small */
+        best = excess < least ? i : best;
+        least = smaller(excess, least);
+    }
+    struct mapping mapping = least <= size ? remove_kept(best) : (struct mapping){0};
+    if (!mapping.start)
+        patience_note_growth(&kept.patience, size);
     unlock(&mappings_mutex);
     return mapping;
 }
 
-/* Brings a kept mapping to `size` bytes or somewhat more, or else unmaps it. */
-static struct mapping refit(struct mapping old, size_t size) {
-    if (old.size >= size && old.size <= 2 * size)
-        return old;
-    struct mapping mapping = remap(old, size);
-    if (!mapping.start)
-        unmap(old);
-    return mapping;
+static void keep(struct mapping mapping) {
+    lock(&mappings_mutex);
+    size_t allowed = patience_bytes(&kept.patience);
+    if (mapping.size > allowed) {
+        give_up(mapping);
+    } else {
+        while (kept.count == MAX_KEPT || kept.bytes + mapping.size > allowed)
+            give_up(remove_kept(0));
+        kept.items[kept.count++] = mapping;
+        kept.bytes += mapping.size;
+    }
+    unlock(&mappings_mutex);
 }
+
+/* ---- Blocks ---- */
 
 void *mapping_take(size_t request, size_t alignment, bool zeroed) {
     size_t page = system_page_size(), offset = smaller(larger(alignment, CACHE_LINE), page);
     size_t size = round_up(offset + larger(request, 1), page);
-    struct mapping mapping = take_kept(size, alignment <= page);
-    size_t dirty = mapping.size;
-    if (mapping.start)
-        mapping = refit(mapping, size);
+    struct mapping mapping = alignment <= page ? take_kept(size) : (struct mapping){0};
     if (!mapping.start)
         mapping = map(size, alignment, offset);
     else if (zeroed)
-        memset(mapping.start, 0, smaller(dirty, size));
+        memset(mapping.start + offset, 0, request);
     if (!mapping.start)
         return NULL;
     lock(&map_mutex);
@@ -132,32 +140,18 @@ void *mapping_resize(void *payload, size_t request) {
     return moved ? moved : move(payload, old, offset, size);
 }
 
-static bool keep(struct mapping mapping) {
-    lock(&mappings_mutex);
-    bool wanted = kept.count < MAX_KEPT && kept.bytes + mapping.size <= kept.patience.bytes;
-    if (wanted) {
-        kept.items[kept.count++] = mapping;
-        kept.bytes += mapping.size;
-    } else if (mapping.size <= MAX_PATIENCE) {
-        patience_note_return(&kept.patience, mapping.size);
-    }
-    unlock(&mappings_mutex);
-    return wanted;
-}
-
 void mapping_give(void *payload) {
     struct mapping mapping = mapping_of(payload);
     header_of(payload)->seal = 0;
     lock(&map_mutex);
     frame_at(header_of(payload))->rest = 0;
     unlock(&map_mutex);
-    if (!keep(mapping))
-        unmap(mapping);
+    keep(mapping);
 }
 
 void mappings_trim(void) {
     lock(&mappings_mutex);
     while (kept.count > 0)
-        unmap(remove_kept(0));
+        give_up(remove_kept(0));
     unlock(&mappings_mutex);
 }

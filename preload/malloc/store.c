@@ -10,15 +10,16 @@ enum { PROBES = 4 };
  */
 enum { ORDINARY_SEGMENTS = 8 };
 
-/* A trim is due when this much has been freed, beyond patience and a share of what is in use. It
- * passes over smaller free blocks than MIN_TRIMMED. */
-enum { TRIM_SLACK = 4 * MIB, TRIM_SHARE = 8, MIN_TRIMMED = 16 * KIB };
+/* A trim is due when TRIM_SLACK has been freed (less in each later zone), beyond patience and a
+ * share of what is in use. It passes over free blocks below MIN_TRIMMED. */
+enum { TRIM_SLACK = 16 * MIB, TRIM_SHARE = 8, MIN_TRIMMED = 16 * KIB };
 enum { IDLE_SLACK = 128 * KIB, IDLE_SHARE = 64 };
 
 void store_init(struct store *store, uint8_t zone_number) {
     store->arena.bins =
         (struct bins){.base = (char *)&store->base, .heads = store->bins, .last = BINS - 1};
     store->zone_number = zone_number;
+    store->slack = TRIM_SLACK / zone_number;
 }
 
 static bool label_segment(char *segment, uint8_t zone_number) {
@@ -100,7 +101,8 @@ static void count_taken(struct store *store, size_t bytes) {
 
 static void count_given(struct store *store, size_t bytes) {
     store->used -= bytes;
-    if (store->peak - store->used > TRIM_SLACK + store->patience.bytes + store->used / TRIM_SHARE)
+    size_t idle = store->peak - store->used;
+    if (idle > store->slack + patience_bytes(&store->patience) + store->used / TRIM_SHARE)
         store_trim(store);
 }
 

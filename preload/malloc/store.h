@@ -18,6 +18,7 @@ struct store {
     size_t segments;
     size_t used; /* the bytes of the blocks in use */
     size_t peak; /* the most that were, since the last trim */
+    size_t slack;
     struct patience patience;
 };
 

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { SPINS = 200 };
@@ -14,6 +15,12 @@ PER_THREAD bool holds_every_lock;
 
 size_t system_page_size(void) {
     return (size_t)getpagesize();
+}
+
+uint64_t system_nanoseconds(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
 char *system_map(size_t size) {

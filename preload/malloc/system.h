@@ -14,6 +14,7 @@
 enum { KIB = 1 << 10, MIB = 1 << 20, HUGE_PAGE = 2 * MIB };
 
 size_t system_page_size(void);
+uint64_t system_nanoseconds(void);
 
 /* Zeroed pages, or NULL. In the second form, the address plus `offset` is aligned. */
 char *system_map(size_t size);

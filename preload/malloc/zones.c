@@ -3,7 +3,7 @@
 #include "preload/malloc/block.h"
 #include "preload/malloc/store.h"
 
-enum { MAX_ZONES = 64 };
+enum { MAX_ZONES = 64, MAX_INBOX = 8 * MIB };
 
 /* SLAB_PRICE is the time that a slab takes to open and close, as so many bytes of waste. */
 enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 32 };
@@ -17,6 +17,10 @@ struct zone {
         word with_spares;
         size_t frames;
     } slabs[SMALL_CLASSES + 1];
+    struct inbox {
+        struct chain chains[CLASSES + 1];
+        atomic_size_t bytes;
+    } inbox;
     size_t threads; /* under roll_mutex */
 };
 
@@ -130,7 +134,7 @@ struct chain zone_take_slots(struct zone *zone, size_t class, size_t bytes) {
     return chain;
 }
 
-void zones_give_slots(struct cached *stack, size_t class) {
+static void give_slots(struct cached *stack, size_t class) {
     struct zone *zone = NULL;
     size_t size = class_size(class);
     while (stack) {
@@ -173,7 +177,7 @@ bool zone_resize_block(void *payload, size_t capacity) {
     return done;
 }
 
-void zones_give_blocks(struct cached *stack) {
+static void give_blocks(struct cached *stack) {
     struct zone *zone = NULL;
     while (stack) {
         void *payload = cache_pop(&stack);
@@ -184,11 +188,57 @@ void zones_give_blocks(struct cached *stack) {
         unlock(&zone->mutex);
 }
 
+void zones_give(struct cached *stack, size_t class) {
+    if (class >= 1 && class <= SMALL_CLASSES)
+        give_slots(stack, class);
+    else
+        give_blocks(stack);
+}
+
+void zones_give_one(void *payload, size_t class) {
+    struct cached *stack = NULL;
+    cache_push(&stack, payload);
+    zones_give(stack, class);
+}
+
+/* ---- The inbox: stacks of tagged blocks that busy threads have handed back whole ---- */
+
+bool zone_post(struct zone *sender, size_t class, struct chain chain) {
+    struct zone *zone = zone_at(chain.first);
+    if (zone == sender)
+        return false;
+    lock(&zone->mutex);
+    bool fits = zone->inbox.bytes + chain.bytes <= MAX_INBOX;
+    if (fits) {
+        zone->inbox.chains[class] = join_chains(chain, zone->inbox.chains[class]);
+        zone->inbox.bytes += chain.bytes;
+    }
+    unlock(&zone->mutex);
+    return fits;
+}
+
+struct chain zone_collect(struct zone *zone, size_t class) {
+    if (zone->inbox.bytes == 0)
+        return (struct chain){0};
+    lock(&zone->mutex);
+    struct chain chain = zone->inbox.chains[class];
+    zone->inbox.chains[class] = (struct chain){0};
+    zone->inbox.bytes -= chain.bytes;
+    unlock(&zone->mutex);
+    return chain;
+}
+
+static void empty_inbox(struct zone *zone) {
+    for (size_t class = SMALL_CLASSES + 1; zone->inbox.bytes > 0 && class <= CLASSES; class ++)
+        give_blocks(zone_collect(zone, class).first);
+}
+
 /* ---- All zones at once ---- */
 
 void zones_trim(bool all) {
     lock(&roll_mutex);
     for (size_t i = 0; i < zone_count; i++) {
+        empty_inbox(&zones[i]);
         lock(&zones[i].mutex);
         if (all || store_has_idle_memory(&zones[i].store))
             store_trim(&zones[i].store);

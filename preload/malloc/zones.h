@@ -22,9 +22,15 @@ void *zone_take_block(struct zone *zone, size_t capacity, size_t alignment);
 /* Resizes a tagged block where it is, if there is room. */
 bool zone_resize_block(void *payload, size_t capacity);
 
-/* These take a stack of slots of one class, or of tagged blocks, from any zones. */
-void zones_give_slots(struct cached *stack, size_t class);
-void zones_give_blocks(struct cached *stack);
+/* Takes back a stack of one class, from any zones. Class 0 is for tagged blocks of any size. */
+void zones_give(struct cached *stack, size_t class);
+void zones_give_one(void *payload, size_t class);
+
+/* Merging tagged blocks that another core has written is slow. So a thread may post a stack of
+ * them, as it is, to the zone of the first. That fails if the zone is its own, or has too many
+ * waiting. */
+bool zone_post(struct zone *sender, size_t class, struct chain chain);
+struct chain zone_collect(struct zone *zone, size_t class);
 
 /* Whether a slot is the last that its slab got back. */
 bool zone_just_got_slot(const void *slot);
