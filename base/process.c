@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,12 +18,19 @@
 #include "base/platform.h"
 #include "clock.h"
 
-bool process_pipe(int fds[2], struct error *error) {
-    if (pipe(fds) != 0)
-        return fail_errno(error, "pipe");
+static bool keep_from_children(const int fds[2]) {
     fcntl(fds[0], F_SETFD, FD_CLOEXEC);
     fcntl(fds[1], F_SETFD, FD_CLOEXEC);
     return true;
+}
+
+bool process_pipe(int fds[2], struct error *error) {
+    return pipe(fds) == 0 ? keep_from_children(fds) : fail_errno(error, "pipe");
+}
+
+bool process_socket_pair(int fds[2], struct error *error) {
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, fds) == 0 ? keep_from_children(fds)
+                                                         : fail_errno(error, "socketpair");
 }
 
 /* All are first moved out of the way, since one's source may be another's target. */
@@ -49,6 +57,9 @@ static void become(const struct spawn *spawn) {
     struct rlimit limit = {(rlim_t)spawn->memory_limit, (rlim_t)spawn->memory_limit};
     if (spawn->memory_limit)
         setrlimit(RLIMIT_AS, &limit); /* fails only when the limit is lower already */
+    if (spawn->file_limit)
+        setrlimit(RLIMIT_FSIZE,
+                  &(struct rlimit){(rlim_t)spawn->file_limit, (rlim_t)spawn->file_limit});
     if (arrange_descriptors(spawn) && (!spawn->directory || chdir(spawn->directory) == 0))
         execvp(spawn->argv[0], spawn->argv);
 }

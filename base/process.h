@@ -16,6 +16,7 @@ struct spawn {
     const int *fds;        /* the child's descriptor i is fds[i]; -1 stands for /dev/null */
     int fd_count;          /* at most SPAWN_FDS */
     uint64_t memory_limit; /* bytes of address space, or 0 */
+    uint64_t file_limit;   /* bytes in any file that it writes, or 0 */
     bool foreground;       /* stay in our process group, so as to use the terminal */
 };
 
@@ -35,6 +36,7 @@ int process_stop(pid_t pid);
 
 /* A pipe that children do not inherit, unless it is in their `fds`. */
 bool process_pipe(int fds[2], struct error *error);
+bool process_socket_pair(int fds[2], struct error *error); /* the same, in both directions */
 
 struct captured {
     char *output; /* stdout and stderr together, to be freed */

@@ -36,14 +36,6 @@ int mailbox_file(const struct job *job, struct error *error) {
     return fd;
 }
 
-static bool open_channel(int ends[2], struct error *error) {
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-        return fail_errno(error, "socketpair");
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    return true;
-}
-
 static bool map_mailbox(struct link *link, int fd, struct error *error) {
     void *mapped = mmap(NULL, sizeof *link->mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     link->mailbox = mapped == MAP_FAILED ? NULL : mapped;
@@ -61,7 +53,7 @@ bool link_start(struct link *link, char *worker, char *const *environment, const
     int mailbox = mailbox_file(job, error);
     int channel[2] = {-1, -1}, output[2] = {-1, -1}, events[2] = {-1, -1};
     pid_t pid = -1;
-    if (mailbox >= 0 && map_mailbox(link, mailbox, error) && open_channel(channel, error) &&
+    if (mailbox >= 0 && map_mailbox(link, mailbox, error) && process_socket_pair(channel, error) &&
         process_pipe(output, error) && (!link->sink.take || process_pipe(events, error))) {
         const int fds[FD_COUNT] = {-1, output[1], output[1], channel[1], mailbox, plan, events[1]};
         struct spawn spawn = {.argv = (char *[]){worker, NULL},
