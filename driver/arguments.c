@@ -198,6 +198,8 @@ static bool choose_settings(const struct typed *typed, struct arguments *out, st
     settings->contracts =
         test || (!once && (!names_traces(typed) || has_given_file(&out->subjects)));
     settings->timed = !once && settings->seconds > 0;
+    if (settings->cost)
+        course_score_by_cost(&out->course);
     settings->cost |= !once && out->course.speed_by == SPEED_BY_COST;
     settings->explain_all = out->presentation.verbosity >= SHOW_DETAILS;
     settings->latency = settings->timed && settings->explain_all;

@@ -290,6 +290,12 @@ bool course_choose(const char *name_or_path, bool with_traces, struct course *co
     return ok;
 }
 
+void course_score_by_cost(struct course *course) {
+    if (course->speed_by == SPEED_BY_KOPS)
+        course->speed = OUR_COURSE.speed;
+    course->speed_by = SPEED_BY_COST;
+}
+
 void course_free(struct course *course) {
     drop_traces(course);
     free(course->name);

@@ -51,6 +51,10 @@ bool course_read_lines(struct lines *lines, struct course *course, struct error 
 bool course_choose(const char *name_or_path, bool with_traces, struct course *course,
                    struct error *error);
 
+/* Makes it score speed by cost. That ratio stands in for speed over libc's, so bounds in Kops go.
+ */
+void course_score_by_cost(struct course *course);
+
 /* Writes a file that reads back as the same course, if its texts are writable. */
 void course_write(const struct course *course, FILE *out);
 bool course_can_write(const char *text);

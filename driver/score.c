@@ -102,11 +102,9 @@ static double util_points(double util, const struct course *course) {
 static double speed_points(const struct totals *totals, const struct settings *settings) {
     const struct course *course = settings->course;
     double share = 100 * (1 - course->util_share);
+    if (settings->cost)
+        return share * marks(course->full_cost / totals->cost, course->speed);
     bool by_kops = course->speed_by == SPEED_BY_KOPS;
-    if (settings
-            ->cost) /* this ratio stands in for speed over libc's, so bounds in Kops do not fit */
-        return share *
-               marks(course->full_cost / totals->cost, by_kops ? OUR_COURSE.speed : course->speed);
     return share * marks(by_kops ? totals->kops : totals->over_libc, course->speed);
 }
 

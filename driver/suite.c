@@ -92,7 +92,7 @@ static bool holds_all_listed(const char *directory, const struct course *course)
     bool all = course->trace_count > 0;
     for (size_t i = 0; all && i < course->trace_count; i++) {
         char *path = path_join(directory, course->traces[i].name);
-        all = is_file(path);
+        all = course->traces[i].name[0] == '/' || is_file(path);
         free(path);
     }
     return all;

@@ -46,6 +46,7 @@ void print_space_table(FILE *out, const struct run *run);
 /* score.c */
 void print_score(FILE *out, const struct run *run, const struct settings *settings);
 void print_grader_lines(FILE *out, const struct run *run);
+void print_autolab_figures(FILE *out, double score, double kops, double util);
 void print_autolab_line(FILE *out, const struct run *run);
 
 /* json.c and csv.c */

@@ -46,9 +46,14 @@ void print_grader_lines(FILE *out, const struct run *run) {
     fprintf(out, "correct:%zu\nperfidx:%.0f\n", run->totals.valid_count, or_zero(run->score.total));
 }
 
+void print_autolab_figures(FILE *out, double score, double kops, double util) {
+    fprintf(out,
+            "{\"scores\": {\"Autograded Score\": %.1f}, \"scoreboard\": [%.1f, 0, %.0f, %.1f]}\n",
+            or_zero(score), or_zero(score), or_zero(kops), or_zero(100 * util));
+}
+
 void print_autolab_line(FILE *out, const struct run *run) {
-    double score = or_zero(run->score.total), counts = run->score.credit > 0;
-    fprintf(
-        out, "{\"scores\": {\"Autograded Score\": %.1f}, \"scoreboard\": [%.1f, 0, %.0f, %.1f]}\n",
-        score, score, counts * or_zero(run->totals.kops), counts * or_zero(100 * run->totals.util));
+    double counts = run->score.credit > 0;
+    print_autolab_figures(out, run->score.total, counts * run->totals.kops,
+                          counts * run->totals.util);
 }
