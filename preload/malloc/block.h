@@ -39,19 +39,18 @@ HOT size_t capacity_of(void *payload) {
     return (size_t)header_of(payload)->capacity;
 }
 
-enum kind { KIND_SLOT, KIND_TAGGED, KIND_MAPPED, KIND_UNKNOWN };
+enum kind { KIND_TAGGED, KIND_MAPPED, KIND_UNKNOWN };
 
-/* Takes any pointer. It reads a header only where the map shows that there is memory of ours. */
+/* Takes any pointer but a slot. It reads a header only where the map shows memory of ours. */
 HOT enum kind kind_of(void *payload) {
-    if (class_of_slot(payload))
-        return KIND_SLOT;
-    struct header *header = header_of(payload);
-    if (!could_be_ours(header))
+    const struct header *header = (struct header *)((uintptr_t)payload - sizeof *header);
+    struct leaf *leaf = leaf_if_aligned(header);
+    if (UNLIKELY(!leaf))
         return KIND_UNKNOWN;
-    if (LIKELY(*zone_number_at(header)))
+    if (LIKELY(*zone_number_in(leaf, header)))
         return header->seal == seal_for(payload) ? KIND_TAGGED : KIND_UNKNOWN;
-    bool mapped = frame_at(header)->rest == MAPPED_HEADER && header->seal == seal_for(payload);
-    return mapped ? KIND_MAPPED : KIND_UNKNOWN;
+    bool mapped = frame_in(leaf, header)->rest == MAPPED_HEADER;
+    return mapped && header->seal == seal_for(payload) ? KIND_MAPPED : KIND_UNKNOWN;
 }
 
 #endif

@@ -32,7 +32,7 @@ static void *try_take(size_t request, size_t alignment, bool zeroed) {
     if (rounded > MAX_SMALL)
         return thread_take_block(request, alignment);
     size_t class = class_holding(rounded);
-    return self.stacks.of[class].top ? stack_pop(&self.stacks.of[class]) : thread_take_slot(class);
+    return my_stack(class)->top ? stack_pop(my_stack(class)) : thread_take_slot(class);
 }
 
 /* `zeroed` is only for requests of MIN_MAPPED and more. */
@@ -50,11 +50,11 @@ OUT_OF_LINE void *take_slowly(size_t request, size_t alignment, bool zeroed) {
 
 HOT void *take(size_t request) {
     if (LIKELY(request <= MAX_SMALL)) {
-        struct stack *stack = &self.stacks.of[class_holding(request)];
+        struct stack *stack = my_stack(class_holding(request));
         if (LIKELY(stack->top))
             return stack_pop(stack);
     } else if (request <= MAX_CLASS_SIZE) {
-        struct stack *stack = &self.stacks.of[class_holding(request)];
+        struct stack *stack = my_stack(class_holding(request));
         size_t capacity = stack->top ? capacity_of(stack->top) : 0;
         if (LIKELY(capacity >= request))
             return seal(stack_pop(stack), capacity);
@@ -69,7 +69,7 @@ OUT_OF_LINE _Noreturn void reject(const char *call, const void *payload) {
 }
 
 HOT void cache(void *payload, size_t class) {
-    struct stack *stack = &self.stacks.of[class];
+    struct stack *stack = my_stack(class);
     if (UNLIKELY(stack->top == payload))
         misuse("free", payload, FREED_TWICE);
     if (LIKELY(stack->room))
@@ -109,23 +109,28 @@ HOT void *move(void *payload, size_t capacity, size_t request) {
     return moved;
 }
 
-/* A block that grows in place gets a little extra, so that small steps seldom take the lock. */
-static bool resize_tagged(void *payload, size_t request) {
+/* A block that grows by a small step gets room for more of them. */
+static void *resize_tagged(void *payload, size_t request) {
     size_t capacity = capacity_of(payload);
-    if (request <= capacity && request >= capacity - capacity / 8)
-        return true;
-    if (request <= MAX_SMALL || request >= MIN_MAPPED)
-        return false;
-    size_t wanted = request > capacity ? larger(request, capacity + capacity / 16) : request;
-    return zone_resize_block(payload, round_up(wanted, GRANULE));
+    if (request <= capacity && request >= capacity - capacity / 4)
+        return payload;
+    size_t wanted = request > capacity ? larger(request, capacity + capacity / 4) : request;
+    bool stays_tagged = wanted > MAX_SMALL && wanted < MIN_MAPPED;
+    if (stays_tagged && zone_resize_block(payload, round_up(wanted, GRANULE)))
+        return payload;
+    return move(payload, capacity, wanted);
 }
 
+/* The system cannot move a mapping that the program has split, as by mprotect. */
 static void *resize_mapped(void *payload, size_t request) {
+    if (request < MIN_MAPPED / 2)
+        return move(payload, capacity_of(payload), request);
     void *resized = mapping_resize(payload, request);
-    if (resized || request <= capacity_of(payload))
-        return resized ? resized : payload;
-    thread_trim();
-    return mapping_resize(payload, request);
+    if (!resized) {
+        thread_trim();
+        resized = mapping_resize(payload, request);
+    }
+    return resized ? resized : move(payload, capacity_of(payload), request);
 }
 
 OUT_OF_LINE void *resize_headed(void *payload, size_t request) {
@@ -134,12 +139,9 @@ OUT_OF_LINE void *resize_headed(void *payload, size_t request) {
         reject("realloc", payload);
     if (request > MAX_REQUEST)
         return refuse(ENOMEM);
-    if (kind == KIND_TAGGED && resize_tagged(payload, request))
-        return payload;
-    bool stays_mapped = kind == KIND_MAPPED && request >= MIN_MAPPED / 2;
-    void *resized = stays_mapped ? resize_mapped(payload, request) : NULL;
+    void *resized = (kind == KIND_TAGGED ? resize_tagged : resize_mapped)(payload, request);
     thread_note_growth();
-    return resized ? resized : move(payload, capacity_of(payload), request);
+    return resized;
 }
 
 HOT void *resize(void *payload, size_t request) {
@@ -152,7 +154,7 @@ HOT void *resize(void *payload, size_t request) {
     size_t class = class_of_slot(payload), capacity = class_size(class);
     if (!class)
         return resize_headed(payload, request);
-    if (UNLIKELY(self.stacks.of[class].top == payload))
+    if (UNLIKELY(my_stack(class)->top == payload))
         misuse("realloc", payload, FREED_TWICE);
     bool fits = request <= capacity && request + GRANULE > capacity / 2;
     return fits ? payload : move(payload, capacity, request);

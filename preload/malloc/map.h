@@ -34,26 +34,32 @@ HOT struct leaf *leaf_at(const void *place) {
     return atomic_load_explicit(&map_leaves[index], memory_order_acquire);
 }
 
+/* Takes any pointer. */
+HOT struct leaf *leaf_if_aligned(const void *place) {
+    return UNLIKELY((uintptr_t)place & ~(bit(ADDRESS_BITS) - GRANULE)) ? NULL : leaf_at(place);
+}
+
+HOT struct frame *frame_in(struct leaf *leaf, const void *place) {
+    return &leaf->frames[(uint32_t)(uintptr_t)place >> FRAME_BITS];
+}
+
+HOT uint8_t *zone_number_in(struct leaf *leaf, const void *place) {
+    return &leaf->zones[(uint32_t)(uintptr_t)place >> CHUNK_BITS];
+}
+
 /* These two need an address that has a leaf. */
 HOT struct frame *frame_at(const void *place) {
-    return &leaf_at(place)->frames[(uint32_t)(uintptr_t)place >> FRAME_BITS];
+    return frame_in(leaf_at(place), place);
 }
 
 HOT uint8_t *zone_number_at(const void *place) {
-    return &leaf_at(place)->zones[(uint32_t)(uintptr_t)place >> CHUNK_BITS];
-}
-
-/* Whether any pointer is aligned, and has a leaf. */
-HOT bool could_be_ours(const void *place) {
-    return LIKELY(!((uintptr_t)place & ~(bit(ADDRESS_BITS) - GRANULE))) && LIKELY(leaf_at(place));
+    return zone_number_in(leaf_at(place), place);
 }
 
 /* The class of a slot, or 0 for any other pointer. */
 HOT size_t class_of_slot(const void *payload) {
-    if (UNLIKELY((uintptr_t)payload & ~(bit(ADDRESS_BITS) - GRANULE)))
-        return 0;
-    const struct leaf *leaf = leaf_at(payload);
-    return LIKELY(leaf) ? leaf->frames[(uint32_t)(uintptr_t)payload >> FRAME_BITS].class : 0;
+    struct leaf *leaf = leaf_if_aligned(payload);
+    return LIKELY(leaf) ? frame_in(leaf, payload)->class : 0;
 }
 
 /* The rest need map_mutex, which also orders one owner of an address after the last. */

@@ -10,9 +10,11 @@ enum { PROBES = 4 };
  */
 enum { ORDINARY_SEGMENTS = 8 };
 
-/* A trim is due when TRIM_SLACK has been freed (less in each later zone), beyond patience and a
- * share of what is in use. It passes over free blocks below MIN_TRIMMED. */
-enum { TRIM_SLACK = 16 * MIB, TRIM_SHARE = 8, MIN_TRIMMED = 16 * KIB };
+/* A trim is due when a share of what is in use has been freed, and what lies free is more than
+ * patience and TRIM_SLACK, of which each later zone has less. It passes over small free blocks. */
+enum { TRIM_SHARE = 4, TRIM_SLACK = 16 * MIB, MIN_TRIMMED = 16 * KIB };
+
+/* Less will do when the memory is wanted elsewhere. */
 enum { IDLE_SLACK = 128 * KIB, IDLE_SHARE = 64 };
 
 void store_init(struct store *store, uint8_t zone_number) {
@@ -64,16 +66,19 @@ static void remove_segment(struct store *store, char *only_block) {
     store->segments--;
 }
 
-static void trim_bin(struct store *store, size_t bin) {
+/* Returns the bytes that are left mapped, with no memory behind them. */
+static size_t trim_bin(struct store *store, size_t bin) {
+    size_t discarded = 0;
     for (word link = store->bins[bin]; link;) {
         char *block = linked(store->arena.bins.base, link);
         link = ((struct links *)block)->next;
         if (free_size(block) > SEGMENT_ROOM - MIN_BLOCK && (uintptr_t)block % CHUNK == ARENA_SPARE)
             remove_segment(store, block);
         else
-            system_discard(block + sizeof(struct links),
-                           (char *)footer_before(block + free_size(block)));
+            discarded += system_discard(block + sizeof(struct links),
+                                        (char *)footer_before(block + free_size(block)));
     }
+    return discarded;
 }
 
 bool store_has_idle_memory(const struct store *store) {
@@ -81,10 +86,12 @@ bool store_has_idle_memory(const struct store *store) {
 }
 
 void store_trim(struct store *store) {
+    size_t discarded = 0;
     for (size_t bin = bin_of(&store->arena.bins, MIN_TRIMMED); bin < BINS; bin++)
-        trim_bin(store, bin);
+        discarded += trim_bin(store, bin);
     if (store->arena.top)
-        system_discard(store->arena.top, store->arena.end + GRANULE);
+        discarded += system_discard(store->arena.top, store->arena.end + GRANULE);
+    store->stranded = store->segments * SEGMENT - discarded - store->used;
     footprint_subtract(store->peak - store->used);
     patience_note_return(&store->patience, store->peak - store->used);
     store->peak = store->used;
@@ -99,10 +106,12 @@ static void count_taken(struct store *store, size_t bytes) {
     }
 }
 
+/* Stranded memory may have merged into larger blocks by the time that another share has gone. */
 static void count_given(struct store *store, size_t bytes) {
     store->used -= bytes;
-    size_t idle = store->peak - store->used;
-    if (idle > store->slack + patience_bytes(&store->patience) + store->used / TRIM_SHARE)
+    size_t freed = store->peak - store->used;
+    if (freed > IDLE_SLACK + store->used / TRIM_SHARE &&
+        freed + store->stranded > store->slack + patience_bytes(&store->patience))
         store_trim(store);
 }
 

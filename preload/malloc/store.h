@@ -16,8 +16,9 @@ struct store {
     word bins[BINS];
     uint8_t zone_number; /* what the map says of its segments */
     size_t segments;
-    size_t used; /* the bytes of the blocks in use */
-    size_t peak; /* the most that were, since the last trim */
+    size_t used;     /* the bytes of the blocks in use */
+    size_t peak;     /* the most that were, since the last trim */
+    size_t stranded; /* free bytes that the last trim had to leave */
     size_t slack;
     struct patience patience;
 };

@@ -9,6 +9,13 @@
 #include <time.h>
 #include <unistd.h>
 
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#define ONLY_THREAD __libc_single_threaded
+#else
+#define ONLY_THREAD false
+#endif
+
 enum { SPINS = 200 };
 
 PER_THREAD bool holds_every_lock;
@@ -62,11 +69,13 @@ void system_unmap(char *start, size_t size) {
     errno = saved;
 }
 
-void system_discard(const char *start, const char *end) {
+size_t system_discard(const char *start, const char *end) {
     size_t page = system_page_size();
     uintptr_t first = round_up((uintptr_t)start, page), last = (uintptr_t)end & ~(page - 1);
-    if (first < last)
-        advise(first, last - first, MADV_DONTNEED);
+    if (first >= last)
+        return 0;
+    advise(first, last - first, MADV_DONTNEED);
+    return last - first;
 }
 
 void system_prefer_huge_pages(char *start, size_t size) {
@@ -81,11 +90,12 @@ static void pause_briefly(void) {
 #endif
 }
 
-/* A lock is mostly held for less time than it takes to fall asleep. */
+/* A lock is mostly held for less time than it takes to fall asleep. With one thread, glibc's
+ * pthread_mutex_lock is the quicker, since it uses no atomic instruction. */
 void lock(pthread_mutex_t *mutex) {
     if (holds_every_lock)
         return;
-    for (int i = 0; i < SPINS; i++) {
+    for (int i = 0; !ONLY_THREAD && i < SPINS; i++) {
         if (pthread_mutex_trylock(mutex) == 0)
             return;
         pause_briefly();

@@ -24,8 +24,9 @@ char *system_map_aligned(size_t size, size_t alignment, size_t offset);
 char *system_remap(char *start, size_t old_size, size_t size);
 void system_unmap(char *start, size_t size);
 
-/* Gives back the memory of the whole pages between any two addresses, which stay mapped. */
-void system_discard(const char *start, const char *end);
+/* Gives back the memory of the whole pages between any two addresses, which stay mapped.
+ * Returns their size. */
+size_t system_discard(const char *start, const char *end);
 
 void system_prefer_huge_pages(char *start, size_t size);
 

@@ -14,6 +14,13 @@ struct thread {
 
 extern INTERNAL PER_THREAD struct thread self;
 
+/* The empty statement stops gcc from working out the address anew for each field. */
+HOT struct stack *my_stack(size_t class) {
+    struct stack *stack = &self.stacks.of[class];
+    __asm__("" : "+r"(stack));
+    return stack;
+}
+
 /* For when the fast path has failed. They return NULL if there is no memory. */
 void *thread_take_slot(size_t class);
 void *thread_take_block(size_t request, size_t alignment);
