@@ -13,7 +13,8 @@ bool slice_is(struct slice slice, const char *text) {
 }
 
 static bool is_named(struct slice slice, const char *name) {
-    return slice.length == strlen(name) && strncasecmp(slice.start, name, slice.length) == 0;
+    return slice.start && slice.length == strlen(name) &&
+           strncasecmp(slice.start, name, slice.length) == 0;
 }
 
 /* Takes what comes before the separator off the front. If there is none, *rest is left absent. */
@@ -41,7 +42,7 @@ static bool is_word(struct slice slice) {
     for (size_t i = 0; i < slice.length; i++)
         if (slice.start[i] <= ' ' || slice.start[i] > '~')
             return false;
-    return slice.length > 0;
+    return slice.start && slice.length > 0;
 }
 
 /* ---- Requests ---- */

@@ -64,7 +64,7 @@ static void put_writes(struct album *album, const struct scene *scene,
         return;
     double start = clock_now();
     settings.deadline =
-        fmin(start + SECONDS_A_REPLAY, album->deadline ? album->deadline : INFINITY);
+        fmin(start + SECONDS_A_REPLAY, album->deadline > 0 ? album->deadline : INFINITY);
     size_t room = album->writes_room / (size_t)min_u64(album->scenes_left, most_rivals(scene));
     struct writes writes = writes_record(subject, recording, &settings, room, scene->failure);
     json_put_count(album->json, "writes_from", writes.first);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "clock.h"
 
 uint64_t bytes_asked(const struct op *op) {
     uint64_t count = op->kind == OP_CALLOC && op->count ? op->count : 1;
@@ -43,7 +44,9 @@ bool recording_make(struct subject *subject, const struct trace *trace,
                                     .offsets = xcalloc(trace->op_count, sizeof(int64_t)),
                                     .of_pages = !subject_has_heap(subject)};
     struct observer observer = {.see = see, .context = recording};
-    enum ending ending = observe(subject, trace, settings, observer, error);
+    bool late = settings->deadline > 0 && clock_now() > settings->deadline;
+    enum ending ending =
+        late ? ENDED_BY_DEADLINE : observe(subject, trace, settings, observer, error);
     if (ending == ENDED_BY_DEADLINE)
         return fail(error, "time ran out before this heap was drawn");
     if (recording->of_pages)
@@ -68,10 +71,12 @@ struct span *recording_spans(const struct recording *recording, size_t *count) {
             continue;
         if (latest[op->block])
             latest[op->block]->died = i + 1;
-        latest[op->block] = placed && op->size > 0 ? &spans[(*count)++] : NULL;
-        if (latest[op->block])
-            *latest[op->block] =
+        latest[op->block] = NULL;
+        if (op->size > 0) {
+            spans[*count] =
                 (struct span){(uint64_t)recording->offsets[i], bytes_asked(op), i + 1, NEVER};
+            latest[op->block] = &spans[(*count)++];
+        }
     }
     free(latest);
     qsort(spans, *count, sizeof *spans, compare_u64);

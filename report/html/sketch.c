@@ -44,15 +44,19 @@ static struct grid grid_of(const struct sketch *sketch, uint32_t done, const str
     return grid;
 }
 
+/* A cell with anything in it is not shown as empty. */
+static uint64_t steps_for(const struct sketch *sketch, int64_t live_bytes) {
+    double share = fmin((double)live_bytes / (double)sketch->row_bytes, 1);
+    return max_u64((uint64_t)lround(SKETCH_STEPS * share), live_bytes > 0);
+}
+
 static void pack_cells(struct sketch *sketch, const struct grid *live, const struct grid *heap) {
     for (uint32_t row = 0; row < sketch->rows; row++) {
         int64_t live_bytes = 0, heap_bytes = 0;
         for (uint32_t column = 0; column < sketch->columns; column++) {
             live_bytes += row_of(live, row)[column];
             heap_bytes += row_of(heap, row)[column];
-            double share = fmin((double)live_bytes / (double)sketch->row_bytes, 1);
-            pack_number(&sketch->cells,
-                        heap_bytes ? 1 + (uint64_t)lround(SKETCH_STEPS * share) : 0);
+            pack_number(&sketch->cells, heap_bytes ? 1 + steps_for(sketch, live_bytes) : 0);
         }
     }
 }

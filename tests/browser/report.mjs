@@ -75,7 +75,7 @@ export async function hover_gives_id_size_line_and_writes(browser) {
 
 export async function keys_step_play_and_describe_blocks(browser) {
     const page = await openSmall(browser);
-    assert.equal(await page.text(".call"), "Line 7: realloc(block 7, 544) → offset 480; the heap grew by 560 B");
+    assert.equal(await page.text(".call"), "Line 7: realloc(block 7, 544) → offset 480; heap +560 B");
     await page.press("ArrowLeft");
     assert.equal(await page.text(".call"), "Line 6: free(block 3)");
     await page.press("n");

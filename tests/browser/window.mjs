@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, existsSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { until } from "./chromium.mjs";
 import { HOSTILE_NAMES, ROOT, bumpAllocator } from "./lab.mjs";
 
 // The programs take their own folder for the lab, so copies of them can have another mm.c.
@@ -50,6 +52,9 @@ export async function a_run_ends_in_a_report_and_the_command_line_does_the_same(
     await page.fill("#check", "traces/merge.rep");
     assert.equal(await runToEnd(page), "Done.");
     assert.equal(await page.text("#output"), execFileSync("sh", ["-c", await page.text("#command")], { encoding: "utf8" }));
+    await browser.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: resolve("saved") });
+    await page.click("#save-report");
+    await until("the saved report", () => existsSync("saved/report.html"));
     const report = await browser.open(await page.run(() => document.querySelector("#result:not([hidden]) iframe").src));
     assert.equal(await report.text("#scene"), "traces/merge.rep");
     assert.match(await report.text(".call"), /^Line \d+/);

@@ -28,7 +28,7 @@ export class Viewer {
         this.resetZoom();
         const [first] = this.panes, lastGrowth = first?.heap.growths.born[first.heap.growths.count - 1];
         if (first?.heap.picture.failure != null) this.openAtFailure(first);
-        else this.goTo(first?.heap.exact && lastGrowth > 0 ? lastGrowth : scene.opCount);
+        else this.goTo(lastGrowth > 0 ? lastGrowth : scene.opCount);
     }
 
     openAtFailure(pane) {

@@ -24,11 +24,11 @@ function outcomeText(heap, time) {
     const offset = heap.offsets[time - 1], grown = heap.sizeAt(time) - heap.sizeAt(time - 1);
     if (time > heap.picture.done) return "";
     const result = heap.ops.kind[time - 1] === FREE ? "" : offset === NONE ? " → no place in the heap" : ` → offset ${countText(offset)}`;
-    return result + (grown ? `; the heap grew by ${bytesText(grown)}` : "");
+    return result + (grown ? `; heap +${bytesText(grown)}` : "");
 }
 
 export function describeOp(heap, time) {
-    if (!heap.exact) return "In outline, to keep the page small. A report on this trace and allocator alone has more room.";
+    if (!heap.exact) return "In outline, to keep the page small. A run with fewer ops shows each block.";
     if (time === 0) return "Before the first op";
     return `Line ${heap.ops.line[time - 1]}: ${callText(heap.ops, time - 1)}${outcomeText(heap, time)}`;
 }
