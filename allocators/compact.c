@@ -67,7 +67,7 @@ ENTRY_POINT void compact_free(void *payload) {
 
 /* A large block that has been outgrown is unlikely to be asked for again, so it is not cached. */
 OUT_OF_LINE void *move(char *payload, size_t old, size_t request) {
-    void *moved = compact_malloc(request);
+    void *moved = allocate_to_grow(compact_malloc, old, request);
     if (!moved)
         return NULL;
     memcpy(moved, payload, old - head_of(old));
@@ -105,6 +105,14 @@ OUT_OF_LINE void *resize(char *payload, size_t old, size_t request) {
     return payload_of(block, size);
 }
 
+/* A large block keeps the room that allocate_to_grow may have given it. */
+HOT bool already_suits(size_t old, size_t request) {
+    size_t size = block_for(request);
+    if (old > MAX_PLAIN)
+        return old - size <= old / SMALL_STEP;
+    return size == old || (old == GRANULE && request <= GRANULE);
+}
+
 HOT bool is_cached(size_t size) {
     return size <= state.small_limit && state.tables->stacks[size / GRANULE];
 }
@@ -114,7 +122,7 @@ ENTRY_POINT void *compact_realloc(void *payload, size_t request) {
         return realloc_edge_case(compact_malloc, compact_free, payload, request);
     size_t old = size_at(payload, marks_from(&state.arena.edges, payload));
     size_t size = block_for(request);
-    if (size == old || (old == GRANULE && request <= GRANULE))
+    if (already_suits(old, request))
         return payload;
     if (old == GRANULE || (size > old && is_cached(size)))
         return move(payload, old, request);

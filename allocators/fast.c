@@ -20,7 +20,7 @@ static bool fast_init(void) {
     return ready;
 }
 
-HOT void *allocate(size_t request) {
+static inline void *allocate(size_t request) {
     if (UNLIKELY(request > MAX_CLASS_SIZE))
         return take_exactly(request);
     size_t class = class_holding(request);
@@ -50,7 +50,7 @@ ENTRY_POINT void fast_free(void *payload) {
 }
 
 OUT_OF_LINE void *move(void *payload, size_t class, size_t bytes, size_t request) {
-    void *moved = allocate(request);
+    void *moved = allocate_to_grow(allocate, bytes, request);
     if (moved) {
         memcpy(moved, payload, bytes);
         release(class, payload);

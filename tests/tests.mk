@@ -25,3 +25,6 @@ test-sanitize:
 	    [ -h "build/sanitize/$$name" ] || ln -s "../../$$name" "build/sanitize/$$name"; done
 	@SANITIZED=1 ASAN_OPTIONS=allocator_may_return_null=1:exitcode=99 UBSAN_OPTIONS=exitcode=99 \
 	    $(MAKE) --no-print-directory -C build/sanitize test CFLAGS='$(SANITIZE)'
+
+# These include an allocator's source.
+build/obj/tests/unit/tuned_%.o: OBJECT_FLAGS := -fno-strict-aliasing

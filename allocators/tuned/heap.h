@@ -16,7 +16,11 @@ enum { DRAIN_LIMIT = 32768 };
 #define EVERYTHING SIZE_MAX
 
 /* A block that slides down leaves this much, so that small blocks settle before it, not behind. */
-enum { SLIDE_RESERVE = 256, SLIDE_SHARE = 16 };
+enum { SLIDE_RESERVE = 256 };
+
+/* A copy is paid for if it wins room for this share of the block's size, or if the block is small.
+ */
+enum { SMALL_STEP = 16, ALWAYS_COPIED = 4096 };
 
 /* Gives cached blocks back to the arena, if that is worth the time for a block of `wanted` bytes.
  * Returns whether it did. With EVERYTHING it must empty the cache. */
@@ -108,21 +112,31 @@ OUT_OF_LINE char *heap_slide(struct arena *arena, char *block, size_t old, size_
     return block;
 }
 
-HOT bool is_worth_sliding(const struct arena *arena, char *block, size_t size) {
-    return arena_room_before(arena, block) >=
-           SLIDE_RESERVE + larger(size / SLIDE_SHARE, SLIDE_RESERVE);
+/* The last block can grow without a copy, so it slides only now and then. */
+HOT bool is_worth_sliding(const struct arena *arena, char *block, size_t old, size_t size) {
+    size_t gain = larger(old / SMALL_STEP, SLIDE_RESERVE);
+    return arena_room_before(arena, block) >= SLIDE_RESERVE + gain &&
+           (block + old != arena->top || passes_milestone(old, size, SMALL_STEP));
 }
 
 /* Resizes a block where it is, or a little lower. Returns NULL if it has to move elsewhere. */
 HOT char *heap_resize(struct arena *arena, char *block, size_t old, size_t size) {
     if (size > old + arena_room_at(arena, block + old)) {
-        if (is_worth_sliding(arena, block, old))
+        if (is_worth_sliding(arena, block, old, size))
             return heap_slide(arena, block, old, size);
         if (!heap_has_room_at(arena, block + old, size - old))
             return NULL;
     }
     arena_resize(arena, block, old, size);
     return block;
+}
+
+/* Allocates for a block that has to move. One that grows in small steps gets room for a few more,
+ * or two such blocks could take turns at being copied on every step. */
+HOT void *allocate_to_grow(void *(*allocate)(size_t size), size_t capacity, size_t request) {
+    size_t ample = capacity + capacity / SMALL_STEP;
+    void *payload = UNLIKELY(capacity > ALWAYS_COPIED && ample > request) ? allocate(ample) : NULL;
+    return payload ? payload : allocate(request);
 }
 
 /* The cases of realloc that need no resizing. */

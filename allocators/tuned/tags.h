@@ -61,7 +61,7 @@ HOT size_t used_size(char *block, size_t asked) {
 }
 
 HOT size_t free_size(char *block) {
-    return (size_t)(*tag_of(block) - IS_FREE);
+    return (size_t)(*tag_of(block) & ~(word)FLAGS);
 }
 
 HOT bool is_free(const struct edges *edges, char *block) {
