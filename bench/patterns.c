@@ -95,7 +95,7 @@ static void survivors(size_t count) {
 /* A full heap in which sizes keep changing, so that the cache is of little use. */
 static void churn(size_t count) {
     for (size_t i = 0; i < count; i++) {
-        size_t block = i < count / 4 ? i : random_between(0, count / 4 - 1);
+        size_t block = i < count / 4 ? i : (size_t)rng_below(&run.rng, max_u64(count / 4, 1));
         if (run.blocks[block])
             set_size(block, 0);
         set_size(block, random_between(1, (size_t)16 << random_between(0, 8)));
