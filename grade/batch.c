@@ -12,9 +12,13 @@
 #include "grade/fingerprint.h"
 #include "grade/store.h"
 
+/* Leaves room for a suffix in the name of a file. */
+enum { LONGEST_STEM = 250 };
+
 struct task {
     struct attempt attempt; /* first, so that a job's owner is its task too */
     char *stem;             /* in the store */
+    char *out;              /* its stem in the folder of --out, or NULL */
     uint64_t key;
     bool has_key;
 };
@@ -72,17 +76,26 @@ static bool take_key(const struct batch *batch, const struct task *task, uint64_
     return fingerprint_source(key, task->attempt.submission->source);
 }
 
-static bool has_part(const char *stem, enum part part) {
-    char *path = part_path(stem, part);
-    bool has = is_file(path);
+/* The key of a part holds its own contents too, so one that has been lost or changed is not used.
+ */
+static uint64_t key_of_part(const struct task *task, enum part part) {
+    const char *stem = part == PART_HTML ? task->out : task->stem;
+    char *path = stem ? part_path(stem, part) : NULL;
+    uint64_t key = path ? fingerprint_file(task->key, path) : 0;
     free(path);
-    return has;
+    return key;
+}
+
+static enum part count_parts(const struct batch *batch) {
+    return batch->terms.html ? PARTS : PART_HTML;
 }
 
 static bool reuse(const struct batch *batch, const struct task *task) {
     struct submission *submission = task->attempt.submission;
-    if (batch->options->fresh || !task->has_key || !store_has(task->stem, task->key) ||
-        !has_part(task->stem, PART_TEXT) || (batch->terms.html && !has_part(task->stem, PART_HTML)))
+    bool holds = !batch->options->fresh && task->has_key;
+    for (enum part part = 0; holds && part < count_parts(batch); part++)
+        holds = store_has(task->stem, part, key_of_part(task, part));
+    if (!holds)
         return false;
     char *path = part_path(task->stem, PART_JSON);
     bool read =
@@ -102,21 +115,14 @@ static bool write_cause(const char *stem, const struct mark *mark, struct error 
     return ok;
 }
 
-static bool hand_out(const struct batch *batch, const struct task *task) {
-    const struct submission *submission = task->attempt.submission;
-    char *stem = path_join(batch->options->out, submission->name);
-    bool ok =
-        submission->mark.report.type == JSON_NULL
-            ? write_cause(stem, &submission->mark, batch->error)
-            : copy_part(task->stem, stem, PART_TEXT, batch->error) &&
-                  (!batch->terms.html || copy_part(task->stem, stem, PART_HTML, batch->error));
-    free(stem);
-    return ok;
-}
-
 static bool finish(struct batch *batch, const struct task *task) {
+    const struct mark *mark = &task->attempt.submission->mark;
     batch->done++;
-    return !batch->options->out || hand_out(batch, task);
+    if (!task->out)
+        return true;
+    return mark->report.type == JSON_NULL
+               ? write_cause(task->out, mark, batch->error)
+               : copy_part(task->stem, task->out, PART_TEXT, batch->error);
 }
 
 /* A source that changed while it was graded has a result that belongs to neither version. */
@@ -124,12 +130,17 @@ static bool seal(const struct batch *batch, const struct task *task) {
     uint64_t key;
     bool holds = task->has_key && task->attempt.submission->mark.report.type != JSON_NULL &&
                  take_key(batch, task, &key) && key == task->key;
-    return !holds || store_seal(task->stem, key, batch->error);
+    struct keys keys = {{0}};
+    for (enum part part = 0; holds && part < count_parts(batch); part++)
+        keys.of[part] = key_of_part(task, part);
+    return !holds || store_seal(task->stem, keys, batch->error);
 }
 
 static bool admit(struct batch *batch, size_t index, struct submission *submission) {
     struct task *task = &batch->tasks[index];
     task->attempt.submission = submission;
+    if (batch->options->out)
+        task->out = xformat("%s/%.*s", batch->options->out, LONGEST_STEM, submission->name);
     if (!submission->source) {
         submission->mark = mark_of_failure("no-source", xstrdup(submission->remark));
         return finish(batch, task);
@@ -153,7 +164,8 @@ static bool take_result(struct batch *batch, const struct ended_job *ended) {
     mark_free(keeping ? kept : &mark);
     if (keeping) {
         *kept = mark;
-        ok = store_put(task->stem, attempt->stem, batch->error);
+        ok = store_put(task->stem, attempt->stem, batch->error) &&
+             (!batch->terms.html || copy_part(attempt->stem, task->out, PART_HTML, batch->error));
     }
     attempt_end(attempt);
     if (attempt->m32 || !batch->has_32_bits || !mark_may_need_32_bits(kept))
@@ -220,6 +232,7 @@ static void batch_free(struct batch *batch) {
     for (size_t i = 0; i < batch->total; i++) {
         attempt_end(&batch->tasks[i].attempt);
         free(batch->tasks[i].stem);
+        free(batch->tasks[i].out);
     }
     free(batch->tasks);
     free(batch->queue);

@@ -45,11 +45,12 @@ char *store_stem(const char *store, const char *source, uint64_t options) {
     return xformat("%s/%016" PRIx64, store, fingerprint_text(options, source));
 }
 
-bool store_has(const char *stem, uint64_t key) {
+bool store_has(const char *stem, enum part part, uint64_t key) {
     size_t length;
     char *path = xformat("%s.key", stem);
-    char *kept = read_file(path, sizeof key, &length, &(struct error){{0}});
-    bool has = kept && length == sizeof key && memcmp(kept, &key, sizeof key) == 0;
+    char *kept = read_file(path, sizeof(struct keys), &length, &(struct error){{0}});
+    bool has = kept && length == sizeof(struct keys) &&
+               memcmp(kept + part * sizeof key, &key, sizeof key) == 0;
     free(kept);
     free(path);
     return has;
@@ -75,15 +76,12 @@ bool store_put(const char *stem, const char *from, struct error *error) {
     char *key = xformat("%s.key", stem);
     unlink(key);
     free(key);
-    bool ok = true;
-    for (enum part part = 0; ok && part < PARTS; part++)
-        ok = copy_part(from, stem, part, error);
-    return ok;
+    return copy_part(from, stem, PART_JSON, error) && copy_part(from, stem, PART_TEXT, error);
 }
 
-bool store_seal(const char *stem, uint64_t key, struct error *error) {
+bool store_seal(const char *stem, struct keys keys, struct error *error) {
     char *path = xformat("%s.key", stem);
-    bool ok = write_file(path, &key, sizeof key, error);
+    bool ok = write_file(path, &keys, sizeof keys, error);
     free(path);
     return ok;
 }
