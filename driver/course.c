@@ -13,7 +13,7 @@
 enum { MOST_TRACES = 1000, LARGEST_ALIGNMENT = 4096, LARGEST_RATIO = 50 };
 
 const struct course OUR_COURSE = {
-    .max_globals = 8192, .util_share = 0.6, .util = {0, 1}, .speed = {0, 1}, .full_cost = 12};
+    .max_globals = 8192, .util_share = 0.6, .util = {0, 1}, .speed = {0, 1}, .full_cost = 15};
 
 const char *const SPEED_BY_NAMES[] = {"libc", "kops", "cost", NULL};
 const char *const KOPS_MEAN_NAMES[] = {"total", "harmonic", "geometric", NULL};

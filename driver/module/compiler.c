@@ -28,6 +28,11 @@ static const char ALWAYS[] =
 /* The kernel's flavour of ASan needs no runtime library: it only calls a function per access. */
 static const char WATCHED[] = "-fsanitize=kernel-address -Wl,-O0" ACCESS_CALLS(WRAP_FIRST)
     COPYING_CALLS(WRAP) FILLING_CALLS(WRAP) OTHER_WATCHED_CALLS(WRAP);
+/* A file that could opt out would have no cost. */
+static const char NO_OPTING_OUT[] =
+    "-U__SANITIZE_ADDRESS__ -Dno_sanitize_address=unused -D__no_sanitize_address__=unused "
+    "-Dno_sanitize(...)=unused -D__no_sanitize__(...)=unused -Dno_address_safety_analysis=unused "
+    "-Ddisable_sanitizer_instrumentation=unused";
 static const char WATCHED_BY_GCC[] = "--param asan-instrumentation-with-call-threshold=0 "
                                      "--param asan-stack=0 --param asan-globals=0";
 static const char WATCHED_BY_CLANG[] =
@@ -128,6 +133,7 @@ enum compiled compiler_add_options(struct strings *command, enum build build, st
         strings_add(command, "-fpermissive");
     if (build == BUILD_COUNTED || build == BUILD_BLAME) {
         strings_split(command, WATCHED, " ");
+        strings_split(command, NO_OPTING_OUT, " ");
         strings_split(command, identity.is_clang ? WATCHED_BY_CLANG : WATCHED_BY_GCC, " ");
     }
     if (build == BUILD_BLAME) {
