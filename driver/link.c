@@ -20,6 +20,9 @@ enum { TICK_MILLISECONDS = 20, MOST_LAST_READS = 64 };
 /* After SIGALRM, the time that a worker has to say where it was. */
 static const double GRACE_SECONDS = 0.5;
 
+/* Loading may wait for a slow disk, however little patience is left for calls. */
+static const double LOADING_SECONDS = 5;
+
 /* The checker's own work between two calls can be long: it may fill gigabytes. */
 static const double CHECKER_SECONDS = 300;
 
@@ -187,6 +190,7 @@ static enum ending take_answer(struct link *link, enum request request) {
 enum ending link_request(struct link *link, enum request request) {
     if (send(link->channel, &(char){(char)request}, 1, MSG_NOSIGNAL) != 1)
         return settle_failure(link, false);
+    double patience = request == REQUEST_LOAD ? LOADING_SECONDS : link->patience;
     struct watchdog dog = {.last_look = clock_now()};
     while (link->deadline == 0 || dog.last_look < link->deadline) {
         enum heard heard = listen_once(link, link->channel, TICK_MILLISECONDS);
@@ -195,7 +199,7 @@ enum ending link_request(struct link *link, enum request request) {
         if (heard == HEARD_NOTHING && process_ended(link->pid)) /* a child of its has the channel */
             return settle_failure(link, false);
         double still_for = time_in_one_place(&dog, &link->mailbox->progress);
-        if (still_for >= (dog.beat % 2 ? link->patience : CHECKER_SECONDS)) {
+        if (still_for >= (dog.beat % 2 ? patience : CHECKER_SECONDS)) {
             kill(link->pid, SIGALRM);
             return settle_failure(link, true);
         }

@@ -40,7 +40,7 @@ is_native() {
     [ -n "$same_loader" ] && LC_ALL=C grep -qaF "$same_loader" "$(command -v sh)"
 }
 
-# Skips a test that preloads our libraries into the system's programs, where they do not fit.
+# Skips a test that mixes our programs with the system's, where they are of different kinds.
 need_native() { is_native || skip "the system's programs are built for another libc or machine"; }
 
 # run STATUS COMMAND...: keeps stdout in ./out and stderr in ./err, and expects that exit status.

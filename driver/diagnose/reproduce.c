@@ -11,8 +11,8 @@
 /* A longer trace is no use to read, and too long for a command line. */
 enum { LONGEST_REPRO = 200 };
 
-/* A candidate that is slower than this, in the plain build, is taken to hang. */
-static const double PATIENCE_SECONDS = 0.1;
+/* A call of the plain build is taken to hang after so long: sooner when a hang is looked for. */
+static const double PATIENCE_FOR_A_HANG = 0.1, PATIENCE_SECONDS = 0.4;
 
 /* It stands for what any reasonable allocator can fit into a heap. */
 static const char WITNESS[] = "segregated";
@@ -31,7 +31,8 @@ static enum ending replay(const struct search *search, struct subject *subject,
     struct error ignored;
     trial_prepare(trial, subject, plan, &search->failure->settings);
     trial->voice = VOICE_NEVER;
-    trial->link.patience = PATIENCE_SECONDS;
+    trial->link.patience =
+        search->failure->kind == FAIL_TIMEOUT ? PATIENCE_FOR_A_HANG : PATIENCE_SECONDS;
     trial->link.deadline = search->deadline;
     if (search->failure->outcome.progress.pass != PASS_SECOND)
         trial->job.second_op_count = 0;

@@ -34,7 +34,7 @@ test_changes_are_shown_for_each_trace() {
 
 test_another_machine_is_named() {
     run 0 mdriver --alloc tlsf -c "$ROOT/traces/one.rep" --json
-    json_is machine.architecture "$(uname -m)"
+    if is_native; then json_is machine.architecture "$(uname -m)"; fi
     matches out '"compiler": "(gcc|clang) [0-9]'
     if is_native && version=$(getconf GNU_LIBC_VERSION 2>err); then json_is machine.libc "$version"; fi
     mv out old.json

@@ -83,6 +83,7 @@ test_bad_input_leaves_the_output_alone() {
 }
 
 test_this_machines_valgrind_agrees_with_the_recorder() {
+    need_native
     need valgrind
     [ -f "$ROOT/build/librecord.so" ] || skip "needs Linux"
     echo '#include <stdlib.h>

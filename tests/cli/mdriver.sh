@@ -130,6 +130,7 @@ test_a_heap_larger_than_memory() {
 }
 
 test_the_default_heap_fits_under_ulimit() {
+    need_native
     not_sanitized
     run 0 sh -c 'ulimit -v 500000 && mdriver --alloc tlsf --time-for 0.02 "$0"' "$ONE"
 }
@@ -232,6 +233,7 @@ test_without_addr2line_the_function_is_named() {
 }
 
 test_gdb_stops_in_the_chosen_op() {
+    need_native
     need gdb
     not_sanitized
     gdb -q -batch -ex run true 2>&1 | grep -q 'exited normally' || skip "gdb cannot trace here"

@@ -113,6 +113,7 @@ test_allocators_stand_side_by_side() {
 
 # With 2 MiB pages, physical and virtual addresses pick the same sets, as cachegrind assumes.
 test_the_caches_agree_with_cachegrind() {
+    need_native
     need valgrind
     $CC -O1 -o walk "$ROOT/tests/fixtures/vm/walk.c"
     valgrind --tool=lackey --trace-mem=yes --log-file=log ./walk || skip "valgrind cannot run here"
