@@ -10,7 +10,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 
-enum { MOST_TRACES = 1000, LARGEST_ALIGNMENT = 4096, LARGEST_RATIO = 50 };
+enum { LARGEST_ALIGNMENT = 4096, LARGEST_RATIO = 50 };
 
 const struct course OUR_COURSE = {
     .max_globals = 8192, .util_share = 0.6, .util = {0, 1}, .speed = {0, 1}, .full_cost = 15};
@@ -131,7 +131,7 @@ static bool add_trace(struct course *course, char *value) {
         name[strlen(value)] = '\0';
     PUSH(course->traces, course->trace_count,
          (struct course_trace){name, weight >= 0, weight < 0 ? WEIGHT_BOTH : (enum weight)weight});
-    return course->trace_count <= MOST_TRACES;
+    return course->trace_count <= MOST_COURSE_TRACES;
 }
 
 static const struct key {
@@ -155,7 +155,7 @@ static const struct key {
 
 /* ---- Lines ---- */
 
-/* A # starts a comment at the start of a word. */
+/* A # starts a comment at the start of a word, and \# stands for #. */
 static char *trimmed(char *text) {
     char *end = text += strspn(text, " \t");
     while (*end && !(*end == '#' && (end == text || is_blank(end[-1]))))
@@ -163,6 +163,8 @@ static char *trimmed(char *text) {
     while (end > text && is_blank(end[-1]))
         end--;
     *end = '\0';
+    for (char *escape = text; (escape = strstr(escape, "\\#")); escape++)
+        memmove(escape, escape + 1, strlen(escape));
     return text;
 }
 

@@ -5,6 +5,8 @@
 #include "base/lines.h"
 #include "trace/trace.h"
 
+enum { MOST_COURSE_TRACES = 1000 };
+
 enum speed_by { SPEED_BY_LIBC, SPEED_BY_KOPS, SPEED_BY_COST };
 
 /* How Kops are taken over traces. */

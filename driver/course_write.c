@@ -2,12 +2,18 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/text.h"
 #include "driver/course.h"
 
 bool course_can_write(const char *text) {
-    return !strchr(" #=:", *text) && !ends_with(text, " ") && !strstr(text, " #") &&
-           !strpbrk(text, "\t\r\n");
+    return !strchr(" \t=:", *text) && !strchr(" \t", text[strlen(text) - 1]) &&
+           !strpbrk(text, "\r\n");
+}
+
+static void write_text(FILE *out, const char *key, const char *text, const char *last_word) {
+    fprintf(out, "%-15s", key);
+    for (; *text; text++)
+        fprintf(out, "%s%c", *text == '#' ? "\\" : "", *text);
+    fprintf(out, "%s%s\n", *last_word ? " " : "", last_word);
 }
 
 static void write_limits(const struct course *course, FILE *out) {
@@ -30,14 +36,13 @@ static void write_scoring(const struct course *course, FILE *out) {
 
 void course_write(const struct course *course, FILE *out) {
     if (course->name && course_can_write(course->name))
-        fprintf(out, "name           %s\n", course->name);
+        write_text(out, "name", course->name, "");
     write_limits(course, out);
     write_scoring(course, out);
     if (course->directory)
-        fprintf(out, "directory      %s\n", course->directory);
+        write_text(out, "directory", course->directory, "");
     for (size_t i = 0; i < course->trace_count; i++) {
         const struct course_trace *trace = &course->traces[i];
-        fprintf(out, "trace %s%s%s\n", trace->name, trace->weighted ? " " : "",
-                trace->weighted ? WEIGHT_NAMES[trace->weight] : "");
+        write_text(out, "trace", trace->name, trace->weighted ? WEIGHT_NAMES[trace->weight] : "");
     }
 }

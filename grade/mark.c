@@ -113,10 +113,10 @@ bool mark_read(const char *path, const char *source, bool count_hidden, struct m
 
 /* A file that does not compile has no lab yet, and may assert the size of a pointer. */
 bool mark_may_need_32_bits(const struct mark *mark) {
-    if (mark->valid || mark->bits != 64)
+    if (mark->valid || mark->timed_out || mark->bits != 64)
         return false;
     return mark->lab ? strcmp(mark->lab, "classic") == 0
-                     : !mark->timed_out && mark->cause && !strstr(mark->cause, "did not finish");
+                     : mark->cause && !strstr(mark->cause, "did not finish");
 }
 
 static size_t count_passed(const struct mark *mark) {

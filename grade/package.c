@@ -18,7 +18,9 @@ static const char DRIVER_PARTS[] =
     "Makefile LICENSE mdriver.c memlib.c memlib.h mm.h clock.c clock.h fsecs.c fsecs.h base driver "
     "report trace web allocators/allocator.h allocators/descriptor.h allocators/registry "
     "cli/main.c cli/command.h";
-static const char STUDENTS_PARTS[] = "cli/gen.c cli/stat.c cli/ui.c docs/mdriver.md docs/traces.md";
+static const char STUDENTS_PARTS[] =
+    "cli/gen.c cli/stat.c cli/ui.c docs/mdriver.md docs/traces.md "
+    "courses/classic.course courses/cmu2013.course courses/cmu2019.course";
 static const char TINY_TRACES[] = "traces/one.rep traces/merge.rep traces/resize.rep";
 static const char GRADERS_PARTS[] = "cli/grade.c grade";
 

@@ -32,6 +32,8 @@ bool rubric_open(struct rubric *rubric, struct error *error) {
         !suite_add_directory(&rubric->suite, rubric->directory, &rubric->course, error))
         return false;
     apply_options(rubric);
+    if (rubric->suite.count > MOST_COURSE_TRACES)
+        return fail(error, "a course can have at most %d traces", MOST_COURSE_TRACES);
     return !rubric->suite.stands_in ||
            fail(error, "give the folder that holds the traces of %s with -t DIR",
                 rubric->course.name);

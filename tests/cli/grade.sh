@@ -18,7 +18,7 @@ grade() {
 
 # plant NAME STATEMENTS: a sound allocator that first does that in each mm_malloc.
 plant() {
-    printf '#include <%s.h>\n' dlfcn signal stdio unistd >"class/$1.c"
+    printf '#include <%s.h>\n' signal stdio unistd >"class/$1.c"
     sed "s|^    size_t needed = (size|    $2\\
 &|" "$SOUND" >>"class/$1.c"
     has "class/$1.c" "$2"
@@ -161,7 +161,9 @@ test_what_never_ends_is_stopped() {
 test_a_stray_process_is_killed() {
     set_up
     [ "$(uname -s)" = Linux ] || skip "needs Linux"
-    plant stray "static int once; if (!once++) { long pid = ((int (*)(void))dlsym(0, \"fork\"))();\
+    echo 'int _Fork(void); int main(void) { return _Fork(); }' >probe.c
+    $CC -o probe probe.c 2>/dev/null || skip "needs _Fork"
+    plant stray "static int once; if (!once++) { int _Fork(void); long pid = _Fork();\
  if (!pid) { setsid(); sleep(60); _exit(0); } usleep(20000);\
  FILE *f = fopen(\"$PWD/pids\", \"a\"); fprintf(f, \"%ld \", pid); fclose(f); }"
     grade 0 --time-for 0
@@ -262,6 +264,14 @@ test_the_hidden_score_can_count() {
     holds "$(field brittle score) > 0"
     grade 1 --holdout 5 --cost --count-hidden
     matches out 'brittle +yes +0.0 .*STANDS OUT'
+}
+
+test_the_teachers_own_folder_may_have_any_name() {
+    mkdir 'Lab #5, "é"'
+    cd 'Lab #5, "é"'
+    set_up
+    cp "$SOUND" class/a.c
+    grade 0 --time-for 0
 }
 
 test_bad_usage_is_refused() {

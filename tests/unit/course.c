@@ -5,7 +5,7 @@
 #include "tests/check.h"
 #include "tests/mutate.h"
 
-static const char SAMPLE[] = "# Autumn\nname Systems 101\nalignment 32\nheap 64M\nmax-globals 1K\n"
+static const char SAMPLE[] = "# Autumn\nname Systems \\#1\nalignment 32\nheap 64M\nmax-globals 1K\n"
                              "util-share 70%\nutil-bounds 0.5 90%\nspeed-by kops\n"
                              "speed-bounds 100 9000\nkops-mean harmonic\nfull-cost 20\n"
                              "partial-credit yes\ndirectory my traces\n"
@@ -45,7 +45,7 @@ static void check_same(const char *one, const char *other) {
 }
 
 static void check_is_sample(struct course course) {
-    CHECK_TEXT(course.name, "Systems 101");
+    CHECK_TEXT(course.name, "Systems #1");
     CHECK_TEXT(course.directory, "my traces");
     CHECK(course.alignment == 32 && course.heap_limit == 64 << 20 && course.max_globals == 1024);
     CHECK(course.util_share == 0.7 && course.util.none == 0.5 && course.util.full == 0.9);
