@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 #include "clock.h"
 #include "driver/explain.h"
 
@@ -11,12 +12,21 @@ static void add_failure(struct run *run, struct failure *failure) {
     PUSH(run->failures.items, run->failures.count, failure);
 }
 
-/* The compiler's messages have been shown whole. The result keeps the first error among them. */
+static const char *start_of_line(const char *text, const char *within) {
+    while (within > text && within[-1] != '\n')
+        within--;
+    return within;
+}
+
+/* The compiler's messages have been shown whole. The result keeps the first error among them, or
+ * what came just before one that only says that the linker failed. */
 static struct failure *compile_failure(const char *messages) {
-    const char *line = strstr(messages, "error");
-    while (line && line > messages && line[-1] != '\n')
-        line--;
-    line = line ? line : messages;
+    messages += strspn(messages, "\n");
+    const char *error = strstr(messages, "error");
+    const char *line = error ? start_of_line(messages, error) : messages;
+    if (error && line > messages &&
+        (starts_with(error, "error: ld ") || starts_with(error, "error: linker ")))
+        line = start_of_line(messages, line - 1);
     return failure_saying(FAIL_COMPILE,
                           xformat("It does not compile: %.*s", (int)strcspn(line, "\n"), line));
 }
