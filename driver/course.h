@@ -61,6 +61,7 @@ void course_score_by_cost(struct course *course);
 void course_write(const struct course *course, FILE *out);
 bool course_can_write(const char *text);
 
+void course_drop_traces(struct course *course);
 void course_free(struct course *course);
 
 #endif

@@ -117,4 +117,5 @@ void results_free(struct results *results) {
         run_free(&results->runs[i]);
     free(results->runs);
     free(results->stopped);
+    free(results->settings);
 }

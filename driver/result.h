@@ -107,7 +107,7 @@ struct suite {
 };
 
 struct results {
-    const struct settings *settings;
+    struct settings *settings; /* a copy, whose deadline is put off by any wait for a turn */
     const struct suite *suite;
     struct run *runs; /* in the order asked for */
     size_t run_count;

@@ -21,7 +21,7 @@ static const double MOST_SECONDS_A_TRACE = 0.25;
 static const double SHARE_OF_DEADLINE = 0.5;
 
 struct session {
-    struct settings *settings; /* a copy of its own */
+    struct settings *settings;
     const struct suite *suite;
     struct run **entered; /* those that can run, and last any unseen libc */
     size_t count;
@@ -167,15 +167,16 @@ static enum ending run_all(struct session *session, struct results *results) {
 
 bool session_run(const struct subjects *subjects, const struct suite *suite,
                  const struct settings *settings, struct results *results, struct error *error) {
-    *results = (struct results){.settings = settings, .suite = suite, .run_count = subjects->count};
+    *results = (struct results){.suite = suite, .run_count = subjects->count};
+    results->settings = xcalloc(1, sizeof *settings);
+    *results->settings = *settings;
     results->runs = xcalloc(subjects->count, sizeof *results->runs);
     for (size_t i = 0; i < subjects->count; i++)
         run_start(&results->runs[i], &subjects->items[i], suite);
     if (settings->deadline > 0)
         compiler_set_deadline(settings->deadline);
-    struct settings own = *settings;
-    struct session session = {&own, suite, xcalloc(subjects->count + 1, sizeof(struct run *)), 0,
-                              error};
+    struct session session = {results->settings, suite,
+                              xcalloc(subjects->count + 1, sizeof(struct run *)), 0, error};
     enum ending ending = run_all(&session, results);
     if (ending == ENDED_BY_DEADLINE)
         results->stopped = xstrdup(error->text);

@@ -76,8 +76,7 @@ static bool take_key(const struct batch *batch, const struct task *task, uint64_
     return fingerprint_source(key, task->attempt.submission->source);
 }
 
-/* The key of a part holds its own contents too, so one that has been lost or changed is not used.
- */
+/* A part's key covers its own contents too, so one that is lost or changed is not used. */
 static uint64_t key_of_part(const struct task *task, enum part part) {
     const char *stem = part == PART_HTML ? task->out : task->stem;
     char *path = stem ? part_path(stem, part) : NULL;

@@ -93,13 +93,13 @@ struct candidates {
 
 static struct candidates find(const struct strings *paths, bool (*test)(const char *path)) {
     struct candidates found = {0};
-    for (size_t i = 1; i < paths->count && !found.rival; i++) {
-        if (!test(paths->items[i]))
+    for (char *const *path = paths->items + 1; *path && !found.rival; path++) {
+        if (!test(*path))
             continue;
         if (!found.first)
-            found.first = paths->items[i];
-        else if (!same_text(found.first, paths->items[i]))
-            found.rival = paths->items[i];
+            found.first = *path;
+        else if (!same_text(found.first, *path))
+            found.rival = *path;
     }
     return found;
 }
