@@ -6,10 +6,6 @@
 enum { SEGMENT = 8 * MIB, SEGMENT_ROOM = SEGMENT - ARENA_SPARE - GRANULE };
 enum { PROBES = 4 };
 
-/* A store's first segments are in ordinary pages, since a huge one would be much of a small heap.
- */
-enum { ORDINARY_SEGMENTS = 8 };
-
 /* A trim is due when a share of what is in use has been freed, and what lies free is more than
  * patience and TRIM_SLACK, of which each later zone has less. It passes over small free blocks. */
 enum { TRIM_SHARE = 4, TRIM_SLACK = 16 * MIB, MIN_TRIMMED = 16 * KIB };
@@ -50,8 +46,7 @@ static bool add_segment(struct store *store) {
         system_unmap(segment, SEGMENT);
         return false;
     }
-    if (store->segments++ >= ORDINARY_SEGMENTS)
-        system_prefer_huge_pages(segment, SEGMENT);
+    store->segments++;
     if (store->arena.top)
         retire_top(&store->arena);
     store->arena.top = segment + ARENA_SPARE;

@@ -55,12 +55,6 @@ char *system_remap(char *start, size_t old_size, size_t size) {
     return moved == MAP_FAILED ? NULL : moved;
 }
 
-static void advise(uintptr_t start, size_t size, int advice) {
-    int saved = errno;
-    madvise((void *)start, size, advice);
-    errno = saved;
-}
-
 /* munmap fails if it would leave the process with too many mappings. */
 void system_unmap(char *start, size_t size) {
     int saved = errno;
@@ -74,12 +68,10 @@ size_t system_discard(const char *start, const char *end) {
     uintptr_t first = round_up((uintptr_t)start, page), last = (uintptr_t)end & ~(page - 1);
     if (first >= last)
         return 0;
-    advise(first, last - first, MADV_DONTNEED);
+    int saved = errno;
+    madvise((void *)first, last - first, MADV_DONTNEED);
+    errno = saved;
     return last - first;
-}
-
-void system_prefer_huge_pages(char *start, size_t size) {
-    advise((uintptr_t)start, size, MADV_HUGEPAGE);
 }
 
 static void pause_briefly(void) {

@@ -11,7 +11,7 @@
 #define PER_THREAD _Thread_local __attribute__((tls_model("initial-exec")))
 #define INTERNAL __attribute__((visibility("hidden")))
 
-enum { KIB = 1 << 10, MIB = 1 << 20, HUGE_PAGE = 2 * MIB };
+enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 size_t system_page_size(void);
 uint64_t system_nanoseconds(void);
@@ -27,8 +27,6 @@ void system_unmap(char *start, size_t size);
 /* Gives back the memory of the whole pages between any two addresses, which stay mapped.
  * Returns their size. */
 size_t system_discard(const char *start, const char *end);
-
-void system_prefer_huge_pages(char *start, size_t size);
 
 /* Keeps the order of a zone's lock first, then the mappings', then the map's. */
 void lock(pthread_mutex_t *mutex);
