@@ -12,7 +12,11 @@
 #include "allocators/tuned/classes.h"
 #include "preload/malloc/map.h"
 
-enum { MAX_SMALL = 1024, SMALL_CLASSES = 48, MIN_MAPPED = MIB };
+enum { MAX_SMALL = 1024, SMALL_CLASSES = 48, MIN_MAPPED = 2 * MIB };
+
+/* calloc maps sooner, since fresh pages need no clearing, and take no memory until they are used.
+ */
+enum { MIN_MAPPED_ZEROS = 128 * KIB };
 
 struct header {
     uint64_t seal;     /* seal_for(payload) while the program has the block */

@@ -24,27 +24,9 @@ static void *refuse(int reason) {
 
 /* ---- Taking ---- */
 
-/* Slabs start on a frame, so the slots of a size that is a multiple of the alignment have it. */
-static void *try_take(size_t request, size_t alignment, bool zeroed) {
-    if (request >= MIN_MAPPED || alignment >= MIN_MAPPED)
-        return mapping_take(request, alignment, zeroed);
-    size_t rounded = round_up(larger(request, 1), alignment);
-    if (rounded > MAX_SMALL)
-        return thread_take_block(request, alignment);
-    size_t class = class_holding(rounded);
-    return my_stack(class)->top ? stack_pop(my_stack(class)) : thread_take_slot(class);
-}
-
-/* `zeroed` is only for requests of MIN_MAPPED and more. */
 OUT_OF_LINE void *take_slowly(size_t request, size_t alignment, bool zeroed) {
-    if (request > MAX_REQUEST || alignment > MAX_REQUEST)
-        return refuse(ENOMEM);
-    void *payload = try_take(request, alignment, zeroed);
-    thread_note_growth();
-    if (payload)
-        return payload;
-    thread_trim();
-    payload = try_take(request, alignment, zeroed);
+    bool possible = request <= MAX_REQUEST && alignment <= MAX_REQUEST;
+    void *payload = possible ? thread_take(request, alignment, zeroed) : NULL;
     return payload ? payload : refuse(ENOMEM);
 }
 
@@ -123,7 +105,7 @@ static void *resize_tagged(void *payload, size_t request) {
 
 /* The system cannot move a mapping that the program has split, as by mprotect. */
 static void *resize_mapped(void *payload, size_t request) {
-    if (request < MIN_MAPPED / 2)
+    if (request < MIN_MAPPED_ZEROS)
         return move(payload, capacity_of(payload), request);
     void *resized = mapping_resize(payload, request);
     if (!resized) {
@@ -184,7 +166,7 @@ EXPORT void *calloc(size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         return refuse(ENOMEM);
-    if (UNLIKELY(bytes >= MIN_MAPPED))
+    if (UNLIKELY(bytes >= MIN_MAPPED_ZEROS))
         return take_slowly(bytes, GRANULE, true);
     void *payload = take(bytes);
     return payload ? memset(payload, 0, bytes) : NULL;

@@ -88,15 +88,50 @@ static void *take_lone_slot(size_t class) {
     return slot;
 }
 
-void *thread_take_slot(size_t class) {
+static void *take_slot(size_t class) {
+    if (self.stacks.of[class].top)
+        return stack_pop(&self.stacks.of[class]);
     return may_cache() ? stacks_take_slot(&self.stacks, class) : take_lone_slot(class);
 }
 
-void *thread_take_block(size_t request, size_t alignment) {
-    size_t capacity = round_up(larger(request, 1), GRANULE);
+static void *take_block(size_t capacity, size_t alignment) {
     if (may_cache() && class_of_tagged(capacity) && alignment <= GRANULE)
         return stacks_take_block(&self.stacks, capacity);
     return zone_take_block(self.stacks.zone, capacity, alignment);
+}
+
+/* Slabs start on a frame, so the slots of a size that is a multiple of the alignment have it. */
+static void *take_from_zone(size_t request, size_t alignment) {
+    size_t capacity = round_up(larger(request, 1), GRANULE);
+    size_t slot_size = round_up(capacity, alignment);
+    return slot_size <= MAX_SMALL ? take_slot(class_holding(slot_size))
+                                  : take_block(capacity, alignment);
+}
+
+/* With no address space left for a segment, another zone may still have room. */
+static void *take_from_any_zone(size_t request, size_t alignment) {
+    void *payload = take_from_zone(request, alignment);
+    struct zone *own = self.stacks.zone;
+    for (size_t i = 0; !payload && (self.stacks.zone = zone_numbered(i)); i++)
+        payload = take_from_zone(request, alignment);
+    self.stacks.zone = own;
+    return payload;
+}
+
+static void *try_take(size_t request, size_t alignment, bool zeroed) {
+    if (zeroed || request >= MIN_MAPPED || alignment >= MIN_MAPPED)
+        return mapping_take(request, alignment, zeroed);
+    return take_from_any_zone(request, alignment);
+}
+
+void *thread_take(size_t request, size_t alignment, bool zeroed) {
+    void *payload = try_take(request, alignment, zeroed);
+    if (UNLIKELY(!payload)) {
+        thread_trim();
+        payload = try_take(request, alignment, zeroed);
+    }
+    thread_note_growth();
+    return payload;
 }
 
 /* A slot that was freed just now is on top of its stack or first in its slab, so a second free

@@ -21,9 +21,9 @@ HOT struct stack *my_stack(size_t class) {
     return stack;
 }
 
-/* For when the fast path has failed. They return NULL if there is no memory. */
-void *thread_take_slot(size_t class);
-void *thread_take_block(size_t request, size_t alignment);
+/* For when the fast path has failed, or does not apply. `zeroed` asks for a cleared mapping.
+ * Returns NULL if there is no memory. */
+void *thread_take(size_t request, size_t alignment, bool zeroed);
 
 /* For a slot or tagged block whose stack is full. */
 void thread_give(void *payload, size_t class);

@@ -3,10 +3,10 @@
 #include "preload/malloc/block.h"
 #include "preload/malloc/store.h"
 
-enum { MAX_ZONES = 64, MAX_INBOX = 8 * MIB };
+enum { MAX_ZONES = 64, MAX_INBOX = 8 * MIB, MAX_INBOX_CHAIN = 512 * KIB };
 
 /* SLAB_PRICE is the time that a slab takes to open and close, as so many bytes of waste. */
-enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 32 };
+enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 128 };
 
 _Static_assert(MAX_SLAB_FRAMES *FRAME <= -INT16_MIN, "a slab's fields can span it");
 
@@ -54,6 +54,13 @@ void zone_leave(struct zone *zone) {
     lock(&roll_mutex);
     zone->threads--;
     unlock(&roll_mutex);
+}
+
+struct zone *zone_numbered(size_t index) {
+    lock(&roll_mutex);
+    struct zone *zone = index < zone_count ? &zones[index] : NULL;
+    unlock(&roll_mutex);
+    return zone;
 }
 
 static struct zone *zone_at(const void *place) {
@@ -208,7 +215,8 @@ bool zone_post(struct zone *sender, size_t class, struct chain chain) {
     if (zone == sender)
         return false;
     lock(&zone->mutex);
-    bool fits = zone->inbox.bytes + chain.bytes <= MAX_INBOX;
+    bool fits = zone->inbox.bytes + chain.bytes <= MAX_INBOX &&
+                zone->inbox.chains[class].bytes < MAX_INBOX_CHAIN;
     if (fits) {
         zone->inbox.chains[class] = join_chains(chain, zone->inbox.chains[class]);
         zone->inbox.bytes += chain.bytes;

@@ -13,6 +13,9 @@ struct zone;
 struct zone *zone_join(void);
 void zone_leave(struct zone *zone);
 
+/* Counts from 0, and is NULL after the last. */
+struct zone *zone_numbered(size_t index);
+
 /* About `bytes` of slots, and a slab's worth more at most; none if there is no memory. */
 struct chain zone_take_slots(struct zone *zone, size_t class, size_t bytes);
 

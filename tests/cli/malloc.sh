@@ -50,6 +50,8 @@ test_it_works_under_an_address_limit() {
     need_same_libc
     build contract
     run 0 mlab run -- sh -c 'ulimit -v 131072 && ./contract address_limit'
+    build threads
+    run 0 mlab run -- sh -c 'ulimit -v 65536 && ./threads address_limit'
     run 0 mlab run -- sh -c 'ulimit -v 16384 && ls /'
 }
 
@@ -64,11 +66,15 @@ aborts() {
 
 test_a_second_free_aborts() {
     build misuse
+    problem="this block has been freed already"
     for size in 40 1000 3000 100000 3000000; do
-        for earlier in $(seq 0 20) 100; do
-            aborts free "this block has been freed already" twice $size $earlier
+        for earlier in 0 100; do
+            aborts free "$problem" twice $size $earlier
         done
-        aborts realloc "this block has been freed already" realloc_freed $size 100
+        aborts realloc "$problem" realloc_freed $size 100
+    done
+    for earlier in $(seq 20); do # the cache opens during one of these
+        aborts free "$problem" twice 40 $earlier
     done
 }
 
