@@ -1,21 +1,12 @@
 /* The malloc family, with glibc's behaviour at the edges. Everything here that is not marked
  * OUT_OF_LINE takes no lock when the thread's cache can serve it. docs/engineers.md has the design.
  */
-#define _GNU_SOURCE
+#include "preload/malloc/calls.h"
+
 #include <errno.h>
-#include <malloc.h>
-#include <stdlib.h>
 
 #include "preload/malloc/mappings.h"
 #include "preload/malloc/thread.h"
-
-#define EXPORT __attribute__((visibility("default"), aligned(64)))
-
-/* These are C23's or glibc's, and not every libc declares them. */
-void free_sized(void *payload, size_t size);
-void free_aligned_sized(void *payload, size_t alignment, size_t size);
-void *pvalloc(size_t size);
-int malloc_trim(size_t pad);
 
 static void *refuse(int reason) {
     errno = reason;
@@ -144,25 +135,25 @@ HOT void *resize(void *payload, size_t request) {
 
 /* ---- The calls ---- */
 
-EXPORT void *malloc(size_t size) {
+void *malloc(size_t size) {
     return take(size);
 }
 
-EXPORT void free(void *payload) {
+void free(void *payload) {
     give(payload);
 }
 
-EXPORT void free_sized(void *payload, size_t size) {
+void free_sized(void *payload, size_t size) {
     (void)size;
     give(payload);
 }
 
-EXPORT void free_aligned_sized(void *payload, size_t alignment, size_t size) {
+void free_aligned_sized(void *payload, size_t alignment, size_t size) {
     (void)alignment, (void)size;
     give(payload);
 }
 
-EXPORT void *calloc(size_t count, size_t size) {
+void *calloc(size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes))
         return refuse(ENOMEM);
@@ -172,7 +163,7 @@ EXPORT void *calloc(size_t count, size_t size) {
     return payload ? memset(payload, 0, bytes) : NULL;
 }
 
-EXPORT void *realloc(void *payload, size_t size) {
+void *realloc(void *payload, size_t size) {
     return resize(payload, size);
 }
 
@@ -184,11 +175,11 @@ static void *take_aligned(size_t alignment, size_t request) {
     return alignment <= GRANULE ? take(request) : take_slowly(request, alignment, false);
 }
 
-EXPORT void *aligned_alloc(size_t alignment, size_t size) {
+void *aligned_alloc(size_t alignment, size_t size) {
     return is_power_of_two(alignment) ? take_aligned(alignment, size) : refuse(EINVAL);
 }
 
-EXPORT int posix_memalign(void **result, size_t alignment, size_t size) {
+int posix_memalign(void **result, size_t alignment, size_t size) {
     if (!is_power_of_two(alignment) || alignment < sizeof(void *))
         return EINVAL;
     void *payload = take_aligned(alignment, size);
@@ -199,23 +190,23 @@ EXPORT int posix_memalign(void **result, size_t alignment, size_t size) {
 }
 
 /* It alone rounds an alignment up to a power of two. */
-EXPORT void *memalign(size_t alignment, size_t size) {
+void *memalign(size_t alignment, size_t size) {
     if (alignment > SIZE_MAX / 2 + 1)
         return refuse(EINVAL);
     return take_aligned((size_t)bit(floor_log2(larger(alignment, 2) - 1) + 1), size);
 }
 
-EXPORT void *valloc(size_t size) {
+void *valloc(size_t size) {
     return take_aligned(system_page_size(), size);
 }
 
-EXPORT void *pvalloc(size_t size) {
+void *pvalloc(size_t size) {
     size_t page = system_page_size();
     return size > MAX_REQUEST ? refuse(ENOMEM)
                               : take_aligned(page, round_up(larger(size, 1), page));
 }
 
-EXPORT size_t malloc_usable_size(void *payload) {
+size_t malloc_usable_size(void *payload) {
     size_t class = class_of_slot(payload);
     if (class || !payload)
         return class_size(class);
@@ -224,7 +215,7 @@ EXPORT size_t malloc_usable_size(void *payload) {
     return capacity_of(payload);
 }
 
-EXPORT int malloc_trim(size_t pad) {
+int malloc_trim(size_t pad) {
     (void)pad;
     thread_trim();
     return 1;

@@ -1,22 +1,14 @@
 #include "preload/malloc/zones.h"
 
 #include "preload/malloc/block.h"
-#include "preload/malloc/store.h"
+#include "preload/malloc/frames.h"
 
 enum { MAX_ZONES = 64, MAX_INBOX = 8 * MIB, MAX_INBOX_CHAIN = 512 * KIB };
-
-/* SLAB_PRICE is the time that a slab takes to open and close, as so many bytes of waste. */
-enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 128 };
-
-_Static_assert(MAX_SLAB_FRAMES *FRAME <= -INT16_MIN, "a slab's fields can span it");
 
 struct zone {
     _Alignas(128) pthread_mutex_t mutex;
     struct store store;
-    struct slabs {
-        word with_spares;
-        size_t frames;
-    } slabs[SMALL_CLASSES + 1];
+    struct slabs slabs[SMALL_CLASSES + 1];
     struct inbox {
         struct chain chains[CLASSES + 1];
         atomic_size_t bytes;
@@ -78,48 +70,7 @@ HOT struct zone *switch_zone(struct zone *held, const void *place) {
     return zone;
 }
 
-/* ---- Slabs: whole frames, with a struct slab at the end ---- */
-
-/* Small slabs lose more at their ends, and large ones in the half-used last slab of their class.
- * This finds the least sum of the two, for a class that has `held` frames. */
-static size_t frames_for_slab(size_t held, size_t slot_size) {
-    size_t best = 1, least = SIZE_MAX;
-    for (size_t frames = 1; frames <= MAX_SLAB_FRAMES && frames * FRAME / 2 < least; frames++) {
-        size_t end = (frames * FRAME - SLAB_END) % slot_size + SLAB_END + SLAB_PRICE;
-        size_t loss = held * end / frames + frames * FRAME / 2;
-        best = loss < least ? frames : best;
-        least = smaller(loss, least);
-    }
-    return best;
-}
-
-static struct chain open_slab(struct zone *zone, size_t class) {
-    struct slabs *slabs = &zone->slabs[class];
-    size_t frames = frames_for_slab(slabs->frames, class_size(class));
-    char *block = store_take_frames(&zone->store, frames * FRAME);
-    if (!block)
-        return (struct chain){0};
-    frames = size_of(block) / FRAME;
-    slabs->frames += frames;
-    for (size_t i = 0; i < frames; i++)
-        *frame_at(block + i * FRAME) = (struct frame){(uint8_t) class, (uint8_t)(frames - 1 - i)};
-    size_t room = frames * FRAME - SLAB_END;
-    return slab_open((struct slab *)(block + room), block, room, class_size(class));
-}
-
-OUT_OF_LINE void close_slab(struct zone *zone, size_t class, struct slab *slab) {
-    size_t frames = round_up((size_t)slab->all + SLAB_END, FRAME) / FRAME;
-    char *block = (char *)slab + SLAB_END - frames * FRAME;
-    for (size_t i = 0; i < frames; i++)
-        *frame_at(block + i * FRAME) = (struct frame){0};
-    zone->slabs[class].frames -= frames;
-    store_give(&zone->store, block);
-}
-
-HOT struct slab *slab_holding(const void *slot) {
-    uintptr_t last_byte = ((uintptr_t)slot | (FRAME - 1)) + (size_t)frame_at(slot)->rest * FRAME;
-    return (struct slab *)(last_byte + 1 - SLAB_END);
-}
+/* ---- Slots ---- */
 
 /* Puts one chain in front of another. It walks the first. */
 static struct chain join_chains(struct chain front, struct chain back) {
@@ -134,7 +85,8 @@ struct chain zone_take_slots(struct zone *zone, size_t class, size_t bytes) {
     word *list = &zone->slabs[class].with_spares;
     lock(&zone->mutex);
     const char *base = zone->store.arena.bins.base;
-    struct chain chain = *list ? slab_take_spares(base, list) : open_slab(zone, class);
+    struct chain chain = *list ? slab_take_spares(base, list)
+                               : frames_open_slab(&zone->store, &zone->slabs[class], class);
     while (*list && chain.bytes < bytes && ((struct slab *)linked(base, *list))->spare < bytes)
         chain = join_chains(slab_take_spares(base, list), chain);
     unlock(&zone->mutex);
@@ -149,7 +101,7 @@ static void give_slots(struct cached *stack, size_t class) {
         zone = switch_zone(zone, slot);
         struct slab *slab = slab_holding(slot);
         if (slab_give((char *)&zone->store.base, &zone->slabs[class].with_spares, slab, slot, size))
-            close_slab(zone, class, slab);
+            frames_close_slab(&zone->store, &zone->slabs[class], slab);
     }
     if (zone)
         unlock(&zone->mutex);
