@@ -42,7 +42,7 @@ static bool is_word(struct slice slice) {
     for (size_t i = 0; i < slice.length; i++)
         if (slice.start[i] <= ' ' || slice.start[i] > '~')
             return false;
-    return slice.start && slice.length > 0;
+    return slice.length > 0;
 }
 
 /* ---- Requests ---- */
@@ -59,8 +59,9 @@ static struct slice cut_line(struct slice *rest) {
 static enum http_status take_request_line(struct slice line, struct http_request *request) {
     request->method = cut(&line, ' ');
     request->query = cut(&line, ' ');
-    bool ok = is_word(request->method) && is_word(request->query) && *request->query.start == '/' &&
-              (slice_is(line, "HTTP/1.1") || slice_is(line, "HTTP/1.0"));
+    bool ok = (slice_is(line, "HTTP/1.1") || slice_is(line, "HTTP/1.0")) &&
+              is_word(request->method) && request->query.start && is_word(request->query) &&
+              *request->query.start == '/';
     request->path = cut(&request->query, '?');
     return ok ? HTTP_OK : HTTP_BAD_REQUEST;
 }

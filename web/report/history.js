@@ -1,6 +1,7 @@
 // The heap as address against time. Each payload is a box, and amber is what they leave.
 import { clamp } from "./format.js";
-import { Plot, byteTicks, emphasis, makeImage, mix, toneOf } from "./plot.js";
+import { Plot, byteTicks, emphasis, labelWidth, makeImage, mix, toneOf } from "./plot.js";
+import { idOfPayload } from "./words.js";
 
 const SPARE = [0, 0, 0];
 
@@ -47,13 +48,13 @@ function eachBox(spans, view, width, height, visit) {
     }
 }
 
-// Lines between blocks, where they are large enough to tell apart.
-function drawEdges(image, heap, view, palette, ratio) {
-    const context = image.getContext("2d");
-    Object.assign(context, { strokeStyle: palette.surface, globalAlpha: 0.6, lineWidth: ratio / 2 });
-    eachBox(heap.payloads, view, image.width, image.height, (_, left, right, bottom, top) => {
-        if (top - bottom > 5 * ratio && right - left > 5 * ratio) context.strokeRect(left, image.height - top, right - left, top - bottom);
+// The payloads that are large enough to be told apart, in pixels from the bottom left.
+function largeBoxes(heap, view, width, height) {
+    const boxes = [];
+    eachBox(heap.payloads, view, width, height, (index, left, right, bottom, top) => {
+        if (top - bottom > 5 && right - left > 5) boxes.push({ index, left, top, width: right - left, height: top - bottom });
     });
+    return boxes;
 }
 
 // For each column, the row from which no payload lies any higher, in view or not.
@@ -87,6 +88,7 @@ export class HistoryPlot extends Plot {
     draw(heap, view, palette) {
         this.begin(palette, [view.from, view.to], [view.low, view.high]);
         this.context.drawImage(this.imageFor(heap, view), this.left, this.top, this.width, this.height);
+        this.drawBoxes(heap);
         this.yAxis(heap.picture.of_pages ? "Address (unused pages left out)" : "Address (heap offset)", byteTicks(view.low, view.high, 8));
         this.timeAxis(view.time);
         this.clipped(() => {
@@ -101,12 +103,21 @@ export class HistoryPlot extends Plot {
         if (this.image?.key === key) return this.image;
         const bounded = { ...view, end: heap.picture.op_count + 1 };
         this.image = Object.assign(historyImage(heap, bounded, width, height, this.palette), { key });
-        if (heap.exact) drawEdges(this.image, heap, bounded, this.palette, this.ratio);
+        this.boxes = heap.exact ? largeBoxes(heap, bounded, this.width, this.height) : [];
         return this.image;
+    }
+
+    drawBoxes(heap) {
+        Object.assign(this.context, { strokeStyle: `${this.palette.surface}99`, lineWidth: 0.5 });
+        for (const { index, left, top, width, height } of this.boxes) {
+            const x = this.left + left, y = this.bottom - top, label = String(idOfPayload(heap, index));
+            this.context.strokeRect(x, y, width, height);
+            if (height > 12 && width > labelWidth(label)) this.blockLabel(label, x, y + height / 2, heap.payloads.size[index]);
+        }
     }
 
     pointOut({ offset, size }, time, colour, dashes) {
         const width = Math.max(7, this.x(time + 1) - this.x(time)), height = Math.max(7, this.y(offset) - this.y(offset + size));
-        this.outline(colour, this.x(time + 0.5) - width / 2, this.y(offset + size / 2) - height / 2, width, height, dashes);
+        this.outlineBox(this.x(time + 0.5) - width / 2, this.y(offset + size / 2) - height / 2, width, height, colour, dashes);
     }
 }

@@ -106,13 +106,13 @@ export class Pane {
     }
 
     snapshotKeys() {
-        const { heap } = this, keys = [legendKey("live", heap.exact ? "payload, by id" : "payloads")];
+        const { heap } = this, keys = [legendKey("live", "payloads")];
         if (!heap.exact) return [...keys, legendKey("holes", "gaps"), legendKey("top", "top")];
         keys.push(legendKey("overhead", "overhead"), legendKey("holes", "hole"));
-        if (this.marks.length > 0) keys.push(legendKey("fault", "at fault"));
+        keys.push(this.marks.length > 0 ? legendKey("fault", "at fault") : legendKey("subject", this.chosen < 0 ? "op's block" : "chosen"));
         const { first, end } = heap.writes;
-        if (heap.knowsWritesAt(this.time)) keys.push(legendKey("writes", this.snapshot.showsTags ? "allocator's writes" : "this op's writes (zoom in for all)"));
-        else if (end > first) keys.push(element("span", {}, `writes are known for ops ${countText(first)} to ${countText(end - 1)}`));
+        if (heap.knowsWritesAt(this.time)) keys.push(legendKey("writes", this.snapshot.showsTags ? "allocator's writes" : "op's writes"));
+        else if (end > first) keys.push(element("span", {}, `writes known: ops ${countText(first)} to ${countText(end - 1)}`));
         return keys;
     }
 

@@ -21,6 +21,8 @@ export const toneOf = (size) => clamp((Math.log2(size) - 4) / 10, 0, 1);
 // is drawn as more than it is.
 export const emphasis = (share) => Math.max(share, Math.min(0.25, Math.sqrt(Math.max(0, share - 1e-5))));
 
+export const labelWidth = (label) => 6.5 * label.length + 8;
+
 function ticksBy(step, low, high, text) {
     const ticks = [];
     for (let value = Math.ceil(low / step) * step; value <= high; value += step) ticks.push({ value, text: text(value + 0, step) });
@@ -80,12 +82,12 @@ export class Plot {
     }
 
     // With a halo, so that it shows on any colour.
-    outline(colour, x, y, width, height, dashes = []) {
+    outline(path, colour, dashes = []) {
         const { context } = this;
         for (const [style, thickness, pattern] of [[this.palette.surface, 4, []], [colour, 2, dashes]]) {
             Object.assign(context, { strokeStyle: style, lineWidth: thickness });
             context.setLineDash(pattern);
-            context.strokeRect(x, y, width, height);
+            context.stroke(path);
         }
         context.setLineDash([]);
     }
@@ -93,6 +95,17 @@ export class Plot {
     text(text, x, y, align, colour = this.palette.muted) {
         Object.assign(this.context, { fillStyle: colour, textAlign: align });
         this.context.fillText(text, x, y);
+    }
+
+    outlineBox(x, y, width, height, colour, dashes) {
+        const path = new Path2D();
+        path.rect(x, y, width, height);
+        this.outline(path, colour, dashes);
+    }
+
+    // In black or white, whichever shows on a payload of this size.
+    blockLabel(label, x, y, size) {
+        this.text(label, x + 4, y + 0.5, "left", toneOf(size) < 0.45 ? "#000" : "#fff");
     }
 
     clipped(draw) {
@@ -130,7 +143,7 @@ export class Plot {
     drawBand() {
         if (!this.band) return;
         const [start, end] = this.band, x = this.x(start.x), y = this.y(start.y);
-        this.outline(this.palette.ink, x, y, this.x(end.x) - x, this.y(end.y) - y, [4, 4]);
+        this.outlineBox(x, y, this.x(end.x) - x, this.y(end.y) - y, this.palette.ink, [4, 4]);
     }
 
     // The heap after op t fills the axis from t to t + 1.

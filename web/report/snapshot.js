@@ -1,6 +1,6 @@
 // The heap at one op, cut into rows. Addresses rise to the right and upwards.
 import { addressText, clamp } from "./format.js";
-import { Plot, byteTicks, emphasis, makeImage, mix, toneOf } from "./plot.js";
+import { Plot, byteTicks, emphasis, labelWidth, makeImage, mix, toneOf } from "./plot.js";
 import { idOfPayload } from "./words.js";
 
 const MOST_ROWS = 20, ROW_GAP = 2;
@@ -55,10 +55,10 @@ export class SnapshotPlot extends Plot {
         this.begin(palette, [0, this.rowBytes], [0, this.rows]);
         this.drawRows(heap, view.time);
         if (heap.exact) this.drawLabels(heap, view.time);
-        if (heap.knowsWritesAt(view.time)) this.drawWrites(heap, view.time);
         this.drawAxes();
         if (view.subject) this.pointOut(view.subject, palette.ink);
         for (const mark of view.marks) this.pointOut(mark, palette.bad, [4, 2]);
+        if (heap.knowsWritesAt(view.time)) this.drawWrites(heap, view.time);
     }
 
     get showsTags() {
@@ -93,8 +93,8 @@ export class SnapshotPlot extends Plot {
             let label = String(idOfPayload(heap, i));
             this.eachPiece(offset[i], 1, (x, y, _, height) => this.box(`${this.palette.surface}99`, x, y, 0.75, height));
             this.eachPiece(offset[i], size[i], (x, y, width, height) => {
-                if (!label || width < 6.5 * label.length + 8) return;
-                this.text(label, x + 4, y + height / 2 + 0.5, "left", toneOf(size[i]) < 0.45 ? "#000" : "#fff");
+                if (!label || width < labelWidth(label)) return;
+                this.blockLabel(label, x, y + height / 2, size[i]);
                 label = "";
             });
         }
@@ -123,11 +123,15 @@ export class SnapshotPlot extends Plot {
         this.xAxis("Bytes along the row", byteTicks(0, this.rowBytes, Math.max(2, this.width / 70)));
     }
 
+    // One line around all of its rows, as around a selection of text.
     pointOut({ offset, size }, colour, dashes) {
-        const pieces = [];
-        this.eachPiece(offset, size, (...piece) => pieces.push(piece));
-        const outline = (x, y, width, height) => this.outline(colour, x - 1, y - 1, width + 2, height + 2, dashes);
-        if (pieces.length > 3) pieces.splice(1, pieces.length - 2, [this.left, pieces.at(-2)[1], this.width, pieces[0][1] - pieces.at(-2)[1] - ROW_GAP]);
-        for (const piece of pieces) outline(...piece);
+        const rows = [], path = new Path2D();
+        this.eachPiece(offset, size, (x, y, width, height) => {
+            rows.push({ left: x - 1, right: x + width + 1, top: y - ROW_GAP / 2, bottom: y + height + ROW_GAP / 2 });
+        });
+        for (const { left, top, bottom } of rows) [bottom, top].forEach((y) => path.lineTo(left, y));
+        for (const { right, top, bottom } of rows.reverse()) [top, bottom].forEach((y) => path.lineTo(right, y));
+        path.closePath();
+        this.outline(path, colour, dashes);
     }
 }

@@ -8,8 +8,8 @@ import { readPalette } from "./plot.js";
 
 const LEAST_BYTES = 128, LEAST_OPS = 8;
 
-// A failure opens this close, or as close as its blocks allow.
-const BYTES_AT_A_FAILURE = 2048, OPS_AT_A_FAILURE = 40;
+// A failure opens this close, or as close as its blocks allow. A small heap is shown whole.
+const BYTES_AT_A_FAILURE = 2048, OPS_AT_A_FAILURE = 40, SMALL_HEAP = 16384;
 
 // Playing takes so long to cross the time in view, unless that would be fewer ops a second.
 const PLAY_SECONDS = 20, LEAST_OPS_A_SECOND = 3;
@@ -33,12 +33,12 @@ export class Viewer {
 
     openAtFailure(pane) {
         this.goTo(pane.heap.picture.op_count);
+        if (pane.heap.exact) this.showTimes(Math.max(0, this.time - OPS_AT_A_FAILURE), this.time + 1);
         const places = [...pane.marks, pane.subject].filter(Boolean);
-        if (places.length === 0 || !pane.heap.exact) return;
+        if (places.length === 0 || !pane.heap.exact || this.limit <= SMALL_HEAP) return;
         const low = Math.min(...places.map(({ offset }) => offset)), high = Math.max(...places.map(({ offset, size }) => offset + size));
         const margin = Math.max(BYTES_AT_A_FAILURE, high - low) / 2;
         this.showAddresses(low - margin, high + margin);
-        this.showTimes(this.time - OPS_AT_A_FAILURE, this.time + 1);
     }
 
     showRuns(runs) {
