@@ -2,7 +2,7 @@
 
 export const byId = (id) => document.getElementById(id);
 
-// Attributes named on... are listeners. Attributes and children that are null or false are left out.
+// Attributes named on... are listeners. Whatever is null or false is left out.
 function fill(node, attributes, children) {
     const present = (value) => value != null && value !== false;
     for (const [name, value] of Object.entries(attributes)) {
@@ -22,7 +22,12 @@ export function svgElement(tag, attributes = {}, ...children) {
 }
 
 export function checkChip(label, attributes) {
-    return element("label", { class: "chip" }, element("input", { type: "checkbox", ...attributes }), label);
+    return element(
+        "label",
+        { class: "chip" },
+        element("input", { type: "checkbox", ...attributes }),
+        label,
+    );
 }
 
 // Follows the system's theme, and lets the button override it.

@@ -35,34 +35,31 @@ static void add_shrunk(struct scenes *scenes, struct scene scene) {
     free(ops);
 }
 
-static size_t index_in_suite(const struct run *run, const struct failure *failure) {
-    for (size_t i = 0; run->traces[i].trace; i++)
-        if (run->traces[i].failure == failure)
-            return i;
-    return NO_INDEX;
-}
-
-static void add_failures(struct scenes *scenes, const struct run *run) {
-    struct failures all = run_failures(run);
-    for (size_t i = 0; i < all.count; i++) {
-        const struct failure *failure = all.items[i];
-        struct scene scene = {run, failure->trace, failure, index_in_suite(run, failure), i, {0}};
-        if (!scene.trace || (failure->same_as && scene.trace_index == NO_INDEX))
-            continue;
-        if (scene_ops(&scene) > 0)
-            PUSH(scenes->items, scenes->count, scene);
-        if (!failure->same_as)
-            add_shrunk(scenes, scene);
-    }
-    free(all.items);
+/* A failure that another stands for is drawn only if it is on a trace of the suite. */
+static void add_failure(struct scenes *scenes, const struct run *run, const struct failure *failure,
+                        size_t trace_index, size_t failure_index) {
+    struct scene scene = {run, failure->trace, failure, trace_index, failure_index, {0}};
+    if (!scene.trace || (failure->same_as && trace_index == NO_INDEX))
+        return;
+    if (scene_ops(&scene) > 0)
+        PUSH(scenes->items, scenes->count, scene);
+    if (!failure->same_as)
+        add_shrunk(scenes, scene);
 }
 
 static void add_run(struct scenes *scenes, const struct run *run) {
-    add_failures(scenes, run);
-    for (size_t i = 0; run->traces[i].trace; i++)
-        if (run->traces[i].validity == VALID)
+    size_t failures = 0;
+    for (; failures < run->failures.count; failures++)
+        add_failure(scenes, run, run->failures.items[failures], NO_INDEX, failures);
+    for (size_t i = 0; run->traces[i].trace; i++) {
+        if (run->traces[i].failure)
+            add_failure(scenes, run, run->traces[i].failure, i, failures++);
+        else if (run->traces[i].validity == VALID)
             PUSH(scenes->items, scenes->count,
                  (struct scene){run, run->traces[i].trace, NULL, i, NO_INDEX, {0}});
+    }
+    if (run->holdout.failure)
+        add_failure(scenes, run, run->holdout.failure, NO_INDEX, failures);
 }
 
 static uint64_t claim_of(const struct scene *scene) {

@@ -12,8 +12,8 @@ struct scene {
     const struct trace *trace;
     const struct failure *failure; /* or NULL */
     size_t trace_index;            /* in the suite, or NO_INDEX */
-    size_t failure_index;          /* in run_failures, or NO_INDEX */
-    struct suite shrunk;           /* holds the trace, if it is a failure's shrunk one */
+    size_t failure_index; /* among the run's own, its traces', and its holdout's; or NO_INDEX */
+    struct suite shrunk;  /* holds the trace, if it is a failure's shrunk one */
 };
 
 struct scenes {

@@ -4,15 +4,37 @@ import { existsSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const FLAGS = ["--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage", "--hide-scrollbars",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
-const KEY_CODES = { Tab: 9, Enter: 13, " ": 32, End: 35, Home: 36, ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 };
+const FLAGS = [
+    "--headless",
+    "--remote-debugging-pipe",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-dev-shm-usage",
+    "--hide-scrollbars",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
+const KEY_CODES = {
+    Tab: 9,
+    Enter: 13,
+    " ": 32,
+    End: 35,
+    Home: 36,
+    ArrowLeft: 37,
+    ArrowUp: 38,
+    ArrowRight: 39,
+    ArrowDown: 40,
+};
 const PATIENCE_MS = 90000;
 
 function findChromium() {
     const names = ["chromium", "chromium-browser", "google-chrome"];
-    const paths = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
+    const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+        names.map((name) => join(folder, name)),
+    );
     const found = process.env.CHROMIUM || paths.find(existsSync);
     if (!found) throw new Error("Chromium is not on PATH; install it, or set CHROMIUM to its path");
     return found;
@@ -28,20 +50,31 @@ export async function until(what, probe) {
 
 export class Browser {
     constructor(profile) {
-        const flags = [...FLAGS, `--user-data-dir=${profile}`, ...(process.getuid?.() === 0 ? ["--no-sandbox"] : [])];
-        this.child = spawn(findChromium(), flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
+        const flags = [
+            ...FLAGS,
+            `--user-data-dir=${profile}`,
+            ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+        ];
+        this.child = spawn(findChromium(), flags, {
+            stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
+        });
         Object.assign(this, { sent: 0, waiting: new Map(), pages: new Map() });
-        this.ended = new Promise((resolve) => this.child.on("exit", resolve).on("error", resolve)).then((reason) => {
+        this.ended = new Promise((resolve) =>
+            this.child.on("exit", resolve).on("error", resolve),
+        ).then((reason) => {
             this.gone = new Error(`Chromium has ended: ${reason}`);
             for (const { reject } of this.waiting.values()) reject(this.gone);
         });
         let unread = "";
         this.child.stdio[3].on("error", () => {});
-        this.child.stdio[4].setEncoding("utf8").on("error", () => {}).on("data", (text) => {
-            const messages = (unread + text).split("\0");
-            unread = messages.pop();
-            for (const message of messages) this.receive(JSON.parse(message));
-        });
+        this.child.stdio[4]
+            .setEncoding("utf8")
+            .on("error", () => {})
+            .on("data", (text) => {
+                const messages = (unread + text).split("\0");
+                unread = messages.pop();
+                for (const message of messages) this.receive(JSON.parse(message));
+            });
     }
 
     receive({ id, result, error, sessionId, method, params }) {
@@ -53,7 +86,9 @@ export class Browser {
 
     send(method, params = {}, sessionId = undefined) {
         if (this.gone) return Promise.reject(this.gone);
-        this.child.stdio[3].write(`${JSON.stringify({ id: ++this.sent, method, params, sessionId })}\0`);
+        this.child.stdio[3].write(
+            `${JSON.stringify({ id: ++this.sent, method, params, sessionId })}\0`,
+        );
         return new Promise((resolve, reject) => this.waiting.set(this.sent, { resolve, reject }));
     }
 
@@ -62,9 +97,18 @@ export class Browser {
         const { sessionId } = await this.send("Target.attachToTarget", { targetId, flatten: true });
         const page = new Page(this, targetId, sessionId);
         this.pages.set(sessionId, page);
-        await Promise.all(["Page", "Runtime", "Log", "Network"].map((domain) => page.send(`${domain}.enable`)));
-        await page.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor: 1, mobile: false });
-        await page.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }] });
+        await Promise.all(
+            ["Page", "Runtime", "Log", "Network"].map((domain) => page.send(`${domain}.enable`)),
+        );
+        await page.send("Emulation.setDeviceMetricsOverride", {
+            width,
+            height,
+            deviceScaleFactor: 1,
+            mobile: false,
+        });
+        await page.send("Emulation.setEmulatedMedia", {
+            features: [{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }],
+        });
         await page.visit(url);
         return page;
     }
@@ -73,7 +117,9 @@ export class Browser {
     async closePages() {
         const pages = [...this.pages.values()];
         this.pages.clear();
-        await Promise.all(pages.map(({ targetId }) => this.send("Target.closeTarget", { targetId })));
+        await Promise.all(
+            pages.map(({ targetId }) => this.send("Target.closeTarget", { targetId })),
+        );
         return pages.flatMap((page) => page.errors);
     }
 
@@ -93,8 +139,10 @@ class Page {
     }
 
     notice(method, params) {
-        if (method === "Runtime.exceptionThrown") this.errors.push(params.exceptionDetails.exception?.description);
-        if (method === "Log.entryAdded" && params.entry.source === "security") this.errors.push(params.entry.text);
+        if (method === "Runtime.exceptionThrown")
+            this.errors.push(params.exceptionDetails.exception?.description);
+        if (method === "Log.entryAdded" && params.entry.source === "security")
+            this.errors.push(params.entry.text);
         if (method === "Network.requestWillBeSent") this.requests.push(params.request.url);
         if (method === "Page.javascriptDialogOpening") {
             this.errors.push(`a dialog opened: ${params.message}`);
@@ -104,14 +152,20 @@ class Page {
 
     async visit(url) {
         await this.send("Page.navigate", { url });
-        await this.waitFor(() => location.href !== "about:blank" && document.readyState === "complete");
+        await this.waitFor(
+            () => location.href !== "about:blank" && document.readyState === "complete",
+        );
         await this.settle();
     }
 
     // Runs a function in the page.
     async run(action, ...values) {
         const expression = `(${action})(...${JSON.stringify(values)})`;
-        const { result, exceptionDetails } = await this.send("Runtime.evaluate", { expression, returnByValue: true, awaitPromise: true });
+        const { result, exceptionDetails } = await this.send("Runtime.evaluate", {
+            expression,
+            returnByValue: true,
+            awaitPromise: true,
+        });
         if (exceptionDetails) throw new Error(exceptionDetails.exception.description);
         return result.value;
     }
@@ -121,7 +175,12 @@ class Page {
     }
 
     settle() {
-        return this.run(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
+        return this.run(
+            () =>
+                new Promise((resolve) =>
+                    requestAnimationFrame(() => requestAnimationFrame(resolve)),
+                ),
+        );
     }
 
     text(selector) {
@@ -137,18 +196,33 @@ class Page {
     }
 
     async fill(selector, value) {
-        await this.run((s, v) => {
-            const input = Object.assign(document.querySelector(s), { value: v });
-            for (const type of ["input", "change"]) input.dispatchEvent(new Event(type, { bubbles: true }));
-        }, selector, value);
+        await this.run(
+            (s, v) => {
+                const input = Object.assign(document.querySelector(s), { value: v });
+                for (const type of ["input", "change"])
+                    input.dispatchEvent(new Event(type, { bubbles: true }));
+            },
+            selector,
+            value,
+        );
         await this.settle();
     }
 
     async press(...keys) {
         for (const key of keys) {
-            const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined, windowsVirtualKeyCode = KEY_CODES[key];
-            await this.send("Input.dispatchKeyEvent", { type: "keyDown", key, text, windowsVirtualKeyCode });
-            await this.send("Input.dispatchKeyEvent", { type: "keyUp", key, windowsVirtualKeyCode });
+            const text = key === "Enter" ? "\r" : key.length === 1 ? key : undefined,
+                windowsVirtualKeyCode = KEY_CODES[key];
+            await this.send("Input.dispatchKeyEvent", {
+                type: "keyDown",
+                key,
+                text,
+                windowsVirtualKeyCode,
+            });
+            await this.send("Input.dispatchKeyEvent", {
+                type: "keyUp",
+                key,
+                windowsVirtualKeyCode,
+            });
         }
         await this.settle();
     }
@@ -160,7 +234,13 @@ class Page {
             return document.querySelector(s).getBoundingClientRect().toJSON();
         }, selector);
         const button = type === "mouseMoved" ? "none" : "left";
-        await this.send("Input.dispatchMouseEvent", { type, x: box.x + across * box.width, y: box.y + down * box.height, button, clickCount: 1 });
+        await this.send("Input.dispatchMouseEvent", {
+            type,
+            x: box.x + across * box.width,
+            y: box.y + down * box.height,
+            button,
+            clickCount: 1,
+        });
         await this.settle();
     }
 

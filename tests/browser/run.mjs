@@ -12,7 +12,10 @@ const scratch = realpathSync(mkdtempSync(join(tmpdir(), "malloclab-browser-")));
 async function runTest(browser, body) {
     const cleanups = [];
     process.chdir(mkdtempSync(join(scratch, "test-")));
-    const failure = await body(browser, (cleanup) => cleanups.push(cleanup)).then(() => null, (error) => error.stack);
+    const failure = await body(browser, (cleanup) => cleanups.push(cleanup)).then(
+        () => null,
+        (error) => error.stack,
+    );
     const problems = [failure, ...(await browser.closePages())].filter(Boolean);
     for (const cleanup of cleanups) await cleanup();
     return problems;
@@ -21,7 +24,9 @@ async function runTest(browser, body) {
 async function runTests(browser, word) {
     const tally = { passed: 0, failed: 0 };
     for (const [file, tests] of Object.entries({ report, window })) {
-        for (const [name, body] of Object.entries(tests).filter(([name]) => `${file}/${name}`.includes(word))) {
+        for (const [name, body] of Object.entries(tests).filter(([name]) =>
+            `${file}/${name}`.includes(word),
+        )) {
             const problems = await runTest(browser, body);
             console.log(`${problems.length ? "FAIL" : "ok  "} ${file}/${name}`);
             for (const problem of problems) console.log(problem.replace(/^/gm, "       "));

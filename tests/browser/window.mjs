@@ -9,12 +9,17 @@ import { HOSTILE_NAMES, ROOT, bumpAllocator } from "./lab.mjs";
 
 // The programs take their own folder for the lab, so copies of them can have another mm.c.
 function copyLab() {
-    for (const name of readdirSync(ROOT)) (["mlab", "mdriver", "mm.c"].includes(name) ? copyFileSync : symlinkSync)(ROOT + name, name);
+    for (const name of readdirSync(ROOT))
+        (["mlab", "mdriver", "mm.c"].includes(name) ? copyFileSync : symlinkSync)(
+            ROOT + name,
+            name,
+        );
 }
 
 async function openWindow(browser, atEnd) {
     copyLab();
-    const server = spawn("./mlab", ["ui"], { stdio: ["ignore", "pipe", "ignore"] }), ended = once(server, "exit");
+    const server = spawn("./mlab", ["ui"], { stdio: ["ignore", "pipe", "ignore"] }),
+        ended = once(server, "exit");
     const stopServer = () => (server.kill(), ended);
     atEnd(stopServer);
     const [address] = await Promise.race([once(server.stdout, "data"), ended]);
@@ -23,8 +28,10 @@ async function openWindow(browser, atEnd) {
     return page;
 }
 
-const shows = (page, selector, text) => page.waitFor((s, t) => document.querySelector(s).textContent.includes(t), selector, text);
-const commandIs = (page, line) => page.waitFor((text) => document.querySelector("#command").textContent === text, line);
+const shows = (page, selector, text) =>
+    page.waitFor((s, t) => document.querySelector(s).textContent.includes(t), selector, text);
+const commandIs = (page, line) =>
+    page.waitFor((text) => document.querySelector("#command").textContent === text, line);
 
 async function runToEnd(page) {
     await page.click("#run");
@@ -34,7 +41,8 @@ async function runToEnd(page) {
 
 export async function each_control_shows_in_the_command_line(browser, atEnd) {
     const page = await openWindow(browser, atEnd);
-    for (const name of ["debug", "verbose", "timeout", "libc", "directory"]) await page.click(`#use-${name}`);
+    for (const name of ["debug", "verbose", "timeout", "libc", "directory"])
+        await page.click(`#use-${name}`);
     await page.click("[value=tlsf]");
     await page.fill("#trace", "my file.rep");
     await page.fill("#check", "traces/one.rep");
@@ -51,11 +59,19 @@ export async function a_run_ends_in_a_report_and_the_command_line_does_the_same(
     const page = await openWindow(browser, atEnd);
     await page.fill("#check", "traces/merge.rep");
     assert.equal(await runToEnd(page), "Done.");
-    assert.equal(await page.text("#output"), execFileSync("sh", ["-c", await page.text("#command")], { encoding: "utf8" }));
-    await browser.send("Browser.setDownloadBehavior", { behavior: "allow", downloadPath: resolve("saved") });
+    assert.equal(
+        await page.text("#output"),
+        execFileSync("sh", ["-c", await page.text("#command")], { encoding: "utf8" }),
+    );
+    await browser.send("Browser.setDownloadBehavior", {
+        behavior: "allow",
+        downloadPath: resolve("saved"),
+    });
     await page.click("#save-report");
     await until("the saved report", () => existsSync("saved/report.html"));
-    const report = await browser.open(await page.run(() => document.querySelector("#result:not([hidden]) iframe").src));
+    const report = await browser.open(
+        await page.run(() => document.querySelector("#result:not([hidden]) iframe").src),
+    );
     assert.equal(await report.text("#scene"), "traces/merge.rep");
     assert.match(await report.text(".call"), /^Line \d+/);
 }
@@ -74,7 +90,10 @@ export async function a_changed_mm_c_is_built_on_run(browser, atEnd) {
     assert.doesNotMatch(await page.text("#output"), /FAILED|no_such_name/);
 }
 
-export async function output_comes_while_it_runs_outlasts_a_reload_and_stop_ends_it(browser, atEnd) {
+export async function output_comes_while_it_runs_outlasts_a_reload_and_stop_ends_it(
+    browser,
+    atEnd,
+) {
     const page = await openWindow(browser, atEnd);
     writeFileSync("odd.rep", "0\n1\n1\n1\na 0 8\nf 0\n"); // more ops than its header says, which draws a remark
     execFileSync("mkfifo", ["never.rep"]);
@@ -97,7 +116,10 @@ export async function hostile_names_stay_text(browser, atEnd) {
         await page.fill("#check", name);
         assert.equal(await runToEnd(page), "Done.");
         assert.ok((await page.text("#output")).includes(name.slice(0, 9)), name);
-        assert.equal(await page.text("#output"), execFileSync("sh", ["-c", await page.text("#command")], { encoding: "utf8" }));
+        assert.equal(
+            await page.text("#output"),
+            execFileSync("sh", ["-c", await page.text("#command")], { encoding: "utf8" }),
+        );
         assert.equal(await page.count("img, script"), 1);
     }
     assert.ok(!existsSync("pwned"));

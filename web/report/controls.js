@@ -7,20 +7,33 @@ function showState(viewer) {
     byId("scene").value = scenes.all.indexOf(scene);
     for (const input of [byId("slider"), byId("op")]) {
         input.max = scene.opCount;
-        if (input.valueAsNumber !== time && (input.value !== "" || input !== document.activeElement)) input.value = time;
+        if (
+            input.valueAsNumber !== time &&
+            (input.value !== "" || input !== document.activeElement)
+        )
+            input.value = time;
     }
     byId("op-count").textContent = `of ${countText(scene.opCount)}`;
     byId("play").textContent = viewer.playing ? "Pause" : "Play";
     byId("shown").hidden = scenes.runs.length < 2 || scene.onlyRun != null;
-    byId("shown").querySelectorAll("input").forEach((box, run) => (box.checked = viewer.runs.includes(run)));
+    byId("shown")
+        .querySelectorAll("input")
+        .forEach((box, run) => (box.checked = viewer.runs.includes(run)));
 }
 
 function addChoices(viewer) {
     const { all, runs } = viewer.scenes;
     all.forEach((scene, i) => byId("scene").append(element("option", { value: i }, scene.name)));
     byId("scene").addEventListener("change", (event) => viewer.open(all[event.target.value]));
-    const toggle = (run) => viewer.showRuns(viewer.runs.includes(run) ? viewer.runs.filter((other) => other !== run) : [...viewer.runs, run]);
-    byId("shown").append(...runs.map((run, i) => checkChip(run.allocator, { onchange: () => toggle(i) })));
+    const toggle = (run) =>
+        viewer.showRuns(
+            viewer.runs.includes(run)
+                ? viewer.runs.filter((other) => other !== run)
+                : [...viewer.runs, run],
+        );
+    byId("shown").append(
+        ...runs.map((run, i) => checkChip(run.allocator, { onchange: () => toggle(i) })),
+    );
 }
 
 // `pane` is the one that has the focus, or else the first.
@@ -76,7 +89,10 @@ export function startControls(viewer) {
     };
     for (const [id, act] of Object.entries(buttons)) byId(id).addEventListener("click", act);
     for (const input of [byId("slider"), byId("op")]) {
-        input.addEventListener("input", () => input.value !== "" && viewer.goTo(input.valueAsNumber));
+        input.addEventListener(
+            "input",
+            () => input.value !== "" && viewer.goTo(input.valueAsNumber),
+        );
     }
     addChoices(viewer);
     document.addEventListener("keydown", (event) => onKey(viewer, event));

@@ -7,7 +7,8 @@ export const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 export const countText = (count) => (count == null ? "–" : GROUPED.format(count));
 export const plural = (count, noun) => `${countText(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const percentText = (share) => (share == null ? "–" : `${(100 * share).toFixed(1)}%`);
-export const ratioText = (ratio) => (ratio == null ? "–" : `${ratio < 10 ? ratio.toPrecision(2) : countText(ratio)}×`);
+export const ratioText = (ratio) =>
+    ratio == null ? "–" : `${ratio < 10 ? ratio.toPrecision(2) : countText(ratio)}×`;
 
 const unitFor = (bytes) => clamp(Math.floor(Math.log2(bytes) / 10), 0, UNITS.length - 1);
 

@@ -1,6 +1,9 @@
 // Reads the texts that report/html/pack.h, sketch.h and writes.h describe.
 
-export const MALLOC = 0, FREE = 1, REALLOC = 2, CALLOC = 3;
+export const MALLOC = 0,
+    FREE = 1,
+    REALLOC = 2,
+    CALLOC = 3;
 export const NONE = -1;
 export const NEVER = 2 ** 32 - 1;
 
@@ -51,7 +54,8 @@ export class Spans {
 }
 
 export function unpackNumbers(text) {
-    const numbers = new Numbers(text), all = [];
+    const numbers = new Numbers(text),
+        all = [];
     while (numbers.more) all.push(numbers.next());
     return all;
 }
@@ -66,7 +70,10 @@ export function unpackOps(text, count) {
         ids: new Float64Array(count),
     };
     for (let i = 0, unused = 0, latest = 0, line = 0, nextId = 0; i < count; i++) {
-        const head = numbers.next(), kind = head % 4, irregular = head % 8 >= 4, code = Math.floor(head / 8);
+        const head = numbers.next(),
+            kind = head % 4,
+            irregular = head % 8 >= 4,
+            code = Math.floor(head / 8);
         const from = kind === MALLOC || kind === CALLOC ? unused : latest;
         const block = code ? (latest = from + unfoldSign(code - 1)) : NONE;
         ops.kind[i] = kind;
@@ -85,10 +92,13 @@ export function unpackOps(text, count) {
 
 // For each op that returned, the offset of its payload or NONE.
 export function unpackPlaces(text, ops, done) {
-    const numbers = new Numbers(text), unit = numbers.next();
-    const offsets = new Float64Array(done).fill(NONE), places = new Float64Array(ops.ids.length);
+    const numbers = new Numbers(text),
+        unit = numbers.next();
+    const offsets = new Float64Array(done).fill(NONE),
+        places = new Float64Array(ops.ids.length);
     for (let i = 0, end = 0, givenBack = 0; i < done; i++) {
-        const kind = ops.kind[i], block = ops.block[i];
+        const kind = ops.kind[i],
+            block = ops.block[i];
         if (block !== NONE && (kind === FREE || kind === REALLOC)) givenBack = places[block];
         const code = kind === FREE ? NONE : numbers.next() - 1;
         if (code === NONE) continue;
@@ -100,9 +110,12 @@ export function unpackPlaces(text, ops, done) {
 }
 
 export function unpackGrowths(text) {
-    const numbers = new Numbers(text), growths = new Spans(text.length >> 1);
-    for (let time = 0, end = 0; numbers.more; ) {
-        const head = numbers.next(), size = numbers.next(), offset = head % 2 ? numbers.next() : end;
+    const numbers = new Numbers(text),
+        growths = new Spans(text.length >> 1);
+    for (let time = 0, end = 0; numbers.more;) {
+        const head = numbers.next(),
+            size = numbers.next(),
+            offset = head % 2 ? numbers.next() : end;
         growths.add(offset, size, (time += Math.floor(head / 2)));
         end = offset + size;
     }
@@ -111,9 +124,10 @@ export function unpackGrowths(text) {
 
 // The stores are known for the times from `first` to just before `end`.
 export function unpackWrites(text, first) {
-    const numbers = new Numbers(text), stores = new Spans(text.length >> 1);
+    const numbers = new Numbers(text),
+        stores = new Spans(text.length >> 1);
     let end = first;
-    for (let offset = 0; numbers.more; ) {
+    for (let offset = 0; numbers.more;) {
         const size = numbers.next();
         if (size) stores.add((offset += unfoldSign(numbers.next())), size, end);
         else end++;

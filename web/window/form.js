@@ -2,7 +2,9 @@
 import { byId, checkChip, element } from "../dom.js";
 
 export function readForm() {
-    const form = { allocators: [...byId("allocators").querySelectorAll(":checked")].map((box) => box.value) };
+    const form = {
+        allocators: [...byId("allocators").querySelectorAll(":checked")].map((box) => box.value),
+    };
     for (const box of document.querySelectorAll("[id^=use-]:checked")) {
         const name = box.id.slice("use-".length);
         form[name] = byId(name)?.value ?? true;
@@ -11,9 +13,12 @@ export function readForm() {
 }
 
 export function offerChoices({ allocators, here, directory, traces }) {
-    const chip = ({ name, summary }) => Object.assign(checkChip(name, { value: name, checked: name === "mm" }), { title: summary });
+    const chip = ({ name, summary }) =>
+        Object.assign(checkChip(name, { value: name, checked: name === "mm" }), { title: summary });
     byId("allocators").append(...allocators.map(chip));
-    byId("trace-files").append(...traces.map((name) => element("option", { value: `${directory}/${name}` })));
+    byId("trace-files").append(
+        ...traces.map((name) => element("option", { value: `${directory}/${name}` })),
+    );
     byId("here").textContent = here;
     byId("directory").value ||= directory;
     for (const id of ["trace", "check"]) byId(id).placeholder = `${directory}/…`;

@@ -11,16 +11,23 @@ export class Screen {
     }
 
     clear() {
-        Object.assign(this, { bytes: 0, unfinished: "", decoder: new TextDecoder(), lastLine: new Text() });
+        Object.assign(this, {
+            bytes: 0,
+            unfinished: "",
+            decoder: new TextDecoder(),
+            lastLine: new Text(),
+        });
         this.node.replaceChildren(this.lastLine);
     }
 
     add(buffer) {
-        const { node } = this, atEnd = node.scrollTop + node.clientHeight >= node.scrollHeight - 4;
+        const { node } = this,
+            atEnd = node.scrollTop + node.clientHeight >= node.scrollHeight - 4;
         const lines = (this.unfinished + this.decoder.decode(buffer, { stream: true })).split("\n");
         this.bytes += buffer.byteLength;
         this.unfinished = lines.pop();
-        if (lines.length > 0) this.lastLine.before(lines.map((line) => `${shownPart(line)}\n`).join(""));
+        if (lines.length > 0)
+            this.lastLine.before(lines.map((line) => `${shownPart(line)}\n`).join(""));
         this.lastLine.data = shownPart(this.unfinished);
         if (atEnd) node.scrollTop = node.scrollHeight;
     }
