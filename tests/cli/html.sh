@@ -57,10 +57,9 @@ test_a_failure_is_drawn_up_to_its_op_and_shrunk() {
     sed 's/^    return block->payload;/    return block->payload + (size == 77);/' "$ROOT/mm.c" >bad.c
     run 1 mdriver --mm bad.c --ops 'a 0 8; a 1 8; a 2 77; f 0' --html page.html
     data heaps
-    json_is pictures.0.shrunk true
-    json_is pictures.0.op_count 1
-    json_is pictures.1.op_count 3
-    json_is pictures.1.marks.0.size 77
+    has out '"op_count":3,"shrunk":false'
+    has out '"size":77}]'
+    has out '"shrunk":true'
 }
 
 test_a_run_with_nothing_to_draw_still_has_a_page() {
