@@ -123,6 +123,15 @@ static void account_for_space(struct run *run, const struct settings *settings) 
         poorest->space = space_account(run->subject, poorest->trace, settings, NO_OP);
 }
 
+/* A hidden variant is in no file, so only a repro can be run again. */
+static void withdraw_commands(struct failure *hidden) {
+    if (!hidden || hidden->repro.count > 0)
+        return;
+    free(hidden->rerun);
+    free(hidden->debug);
+    hidden->rerun = hidden->debug = NULL;
+}
+
 void diagnose(struct run *run, const struct settings *settings) {
     struct failures all = run_failures(run);
     if (all.count > 0)
@@ -134,5 +143,6 @@ void diagnose(struct run *run, const struct settings *settings) {
         diagnose_failures(run, &all);
     if (subject_has_heap(run->subject) && (all.count == 0 || settings->explain_all))
         account_for_space(run, settings);
+    withdraw_commands(run->holdout.failure);
     free(all.items);
 }

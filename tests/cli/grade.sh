@@ -13,7 +13,7 @@ set_up() {
 grade() {
     wanted=$1
     shift
-    run "$wanted" mlab grade class -t traces --time-for 0.01 "$@"
+    run "$wanted" mlab grade class -t traces --time-for 0.01 --heap 8M "$@"
 }
 
 # plant NAME STATEMENTS: a sound allocator that first does that in each mm_malloc.
@@ -100,7 +100,7 @@ test_names_stay_text() {
 test_the_score_is_the_drivers() {
     set_up
     cp "$SOUND" class/-a.c
-    run 0 mdriver --mm "$SOUND" -t traces --cost --time-for 0 --json
+    run 0 mdriver --heap 8M --mm "$SOUND" -t traces --cost --time-for 0 --json
     expected=$(json runs.0.score)
     grade 0 --cost --json
     same "$(field -a score)" "$expected"
@@ -234,7 +234,7 @@ test_finished_results_survive_an_interruption() {
     cp "$SOUND" class/a.c
     mkfifo class/never.h
     echo '#include "never.h"' >class/b.c
-    TMPDIR=$PWD/tmp mlab grade class -t traces --time-for 0 -j 1 >out 2>err &
+    TMPDIR=$PWD/tmp mlab grade class -t traces --time-for 0 --heap 8M -j 1 >out 2>err &
     wait_until has_result
     kill -TERM $!
     wait $! && fail "it ended well"

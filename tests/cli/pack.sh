@@ -7,7 +7,7 @@ write_course() {
     mkdir own
     cp "$ROOT/traces/merge.rep" "own/my trace.rep"
     printf '%s\n' "# the seed is $SEED" 'directory own' 'trace my trace.rep' 'util-share 70%' \
-        'speed-by cost' >my.course
+        'speed-by cost' 'heap 8M' >my.course
     run 0 mdriver --mm "$SOUND" --course my.course --time-for 0 --json
     expected=$(json runs.0.score | awk '{ printf "%.1f", $1 }')
 }
