@@ -3,7 +3,7 @@
  *   command line -> traces and allocators -> session -> results -> report
  *   driver/arguments.c                       driver/session.c      report/
  */
-#include "base/home.h"
+#include "base/start.h"
 #include "driver/arguments.h"
 #include "driver/contract.h"
 #include "driver/diagnose/debugger.h"
@@ -56,8 +56,7 @@ int main(int argc, char **argv) {
     struct arguments arguments;
     struct error error;
     int status;
-    program_name = "mdriver";
-    if (!home_find(argv[0], &error))
+    if (!program_start("mdriver", argv[0], &error))
         return (int)complain(&error);
     if (arguments_read(argc, argv, &arguments, &status))
         status = (int)(arguments.debugging ? debug(&arguments) : run_and_report(&arguments));

@@ -9,7 +9,7 @@ static char *home;
 
 bool home_find(const char *argv0, struct error *error) {
     char *program = find_program(argv0);
-    char *real = program ? realpath(program, NULL) : NULL;
+    char *real = program ? realpath(program, NULL) : realpath("/proc/self/exe", NULL);
     free(program);
     if (!real)
         return fail(error, "cannot find this program's own folder from its name, %s", argv0);

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 
-/* Finds it from main's argv[0]. */
+/* Finds it from main's argv[0], or asks Linux if PATH does not lead there. */
 bool home_find(const char *argv0, struct error *error);
 
 /* The absolute path of a file in it, to be freed. */

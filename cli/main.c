@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/home.h"
 #include "base/options.h"
+#include "base/start.h"
 #include "base/version.h"
 #include "cli/command.h"
 
@@ -55,8 +55,7 @@ static int dispatch(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     struct error error;
-    program_name = "mlab";
-    if (!home_find(argv[0], &error))
+    if (!program_start("mlab", argv[0], &error))
         return (int)complain(&error);
     return finish_output(dispatch(argc, argv));
 }

@@ -57,6 +57,11 @@ void compiler_command(struct strings *command) {
     strings_split(command, chosen && chosen[strspn(chosen, " \t")] ? chosen : BUILD_CC, " \t");
 }
 
+static bool blames_the_disk(const char *messages) {
+    return strstr(messages, "No space left on device") || strstr(messages, "Disk quota exceeded") ||
+           strstr(messages, "File size limit exceeded");
+}
+
 enum compiled compiler_run(const struct strings *command, char **output, struct error *error) {
     *output = NULL;
     char *scratch = scratch_path("", error);
@@ -81,7 +86,7 @@ enum compiled compiler_run(const struct strings *command, char **output, struct 
         error_set(error, "%s", run.output);
     if (run.status == 0 && !run.timed_out)
         return COMPILED;
-    return strstr(run.output, "No space left on device") ? UNAVAILABLE : REJECTED;
+    return blames_the_disk(run.output) ? UNAVAILABLE : REJECTED;
 }
 
 /* Compiles a text of our own. Its failure is the machine's fault. */
