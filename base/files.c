@@ -103,6 +103,16 @@ void outfile_discard(struct outfile *out) {
     *out = (struct outfile){0};
 }
 
+bool outfile_check(const char *path, struct error *error) {
+    struct outfile trial;
+    if (access(path, W_OK) == 0 && !is_file(path) && !is_directory(path))
+        return true; /* a pipe, whose reader would take a trial for the real thing */
+    if (!outfile_open(&trial, path, error))
+        return false;
+    outfile_discard(&trial);
+    return true;
+}
+
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error) {
     struct outfile out;
     if (!outfile_open(&out, path, error))

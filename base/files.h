@@ -22,6 +22,9 @@ bool outfile_open(struct outfile *out, const char *path, struct error *error);
 bool outfile_commit(struct outfile *out, struct error *error);
 void outfile_discard(struct outfile *out);
 
+/* Whether outfile_open would succeed, so that a long job need not end in that news. */
+bool outfile_check(const char *path, struct error *error);
+
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
 
 /* Writes all of `bytes` to a descriptor. On failure errno says why. */

@@ -1,7 +1,6 @@
 /* mlab record: a program's calls to malloc, as a trace. */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "base/number.h"
@@ -19,15 +18,13 @@ struct request {
     uint64_t ops;
 };
 
-/* A long run should not end in the news that its trace has nowhere to go. */
-static bool can_write(const char *path, struct error *error) {
-    struct outfile out;
-    if (access(path, W_OK) == 0 && !is_file(path) && !is_directory(path))
-        return true; /* a pipe, whose reader would take a trial for the real thing */
-    if (!outfile_open(&out, path, error))
-        return false;
-    outfile_discard(&out);
-    return true;
+static bool can_write(const char *path, const char *command, struct error *error) {
+    char *program = find_program(command);
+    bool is_program = program && is_same_file(path, program);
+    free(program);
+    return is_program
+               ? fail(error, "%s is the program itself: name another file for the trace", path)
+               : outfile_check(path, error);
 }
 
 static bool save(const struct request *request, const struct recorded_process *process,
@@ -116,8 +113,8 @@ static bool save_wanted(const struct request *request, const struct recording *r
 static int record(const struct request *request, char *const *argv) {
     struct error error;
     struct recording recording = {0};
-    bool ok = can_write(request->output, &error) && recording_make(argv, &recording, &error) &&
-              save_wanted(request, &recording, &error);
+    bool ok = can_write(request->output, argv[0], &error) &&
+              recording_make(argv, &recording, &error) && save_wanted(request, &recording, &error);
     int wait_status = recording.wait_status;
     recording_free(&recording);
     int status = ok ? STATUS_OK : (int)complain(&error);

@@ -8,8 +8,8 @@
 #include "base/version.h"
 #include "clock.h"
 #include "driver/contract.h"
+#include "driver/outputs.h"
 #include "driver/suite.h"
-#include "report/html/html.h"
 
 /* For timing each allocator, over all the traces. */
 static const double USUAL_SECONDS = 1;
@@ -231,8 +231,7 @@ static bool check_together(const struct typed *typed, struct error *error) {
         return fail(error, "--gdb takes one allocator and one trace");
     if (out->debugging && out->presentation.html)
         return fail(error, "--gdb makes no report, so it cannot go with --html");
-    return !out->presentation.html ||
-           html_check_path(out->presentation.html, &out->subjects, &out->suite, error);
+    return outputs_check(out, error);
 }
 
 bool arguments_read(int argc, char **argv, struct arguments *out, int *status) {

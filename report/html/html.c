@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/number.h"
@@ -13,32 +12,6 @@
 
 /* Bytes for the whole page. The figures are never cut, so pictures get what they leave. */
 enum { PAGE_BUDGET = 9700000 };
-
-/* As after `--html traces/one.rep`, where the page's own name was forgotten. */
-static bool is_input(const char *path, const struct subjects *subjects, const struct suite *suite) {
-    bool found = is_file(path) && (ends_with(path, ".rep") || ends_with(path, ".c"));
-    for (size_t i = 0; i < subjects->count; i++)
-        found |= subjects->items[i].path && is_same_file(path, subjects->items[i].path);
-    for (size_t i = 0; i < suite->count; i++)
-        found |= is_same_file(path, suite->traces[i].name);
-    return found;
-}
-
-bool html_check_path(const char *path, const struct subjects *subjects, const struct suite *suite,
-                     struct error *error) {
-    if (!*path || strcmp(path, "-") == 0)
-        return fail(error, "--html takes the name of a file");
-    if (is_input(path, subjects, suite))
-        return fail(error, "--html would replace %s; name a new file, such as report.html", path);
-    struct stat info;
-    if (stat(path, &info) == 0 && S_ISFIFO(info.st_mode))
-        return true; /* its reader would take a trial for the whole page */
-    struct outfile trial;
-    if (!outfile_open(&trial, path, error))
-        return false;
-    outfile_discard(&trial);
-    return true;
-}
 
 static void begin_data(FILE *out, const char *id) {
     fprintf(out, "<script type=\"application/json\" id=\"%s\">", id);

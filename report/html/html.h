@@ -4,10 +4,6 @@
 
 #include "driver/result.h"
 
-/* Fails if the page could not be written there, or would replace an allocator or a trace. */
-bool html_check_path(const char *path, const struct subjects *subjects, const struct suite *suite,
-                     struct error *error);
-
 /* The file appears whole or not at all. */
 bool html_write(const char *path, const struct results *results, struct error *error);
 

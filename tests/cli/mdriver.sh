@@ -264,3 +264,12 @@ test_the_floor_is_timed_and_never_scored() {
     run 0 mdriver --alloc tlsf --floor --time-for 0.02 "$ONE"
     matches out '^floor +- +- +- +[0-9]+ .* -$'
 }
+
+test_save_json_replaces_no_input() {
+    cp "$ROOT/traces/one.rep" "$ROOT/mm.c" .
+    for input in one.rep mm.c; do
+        run 2 mdriver --save-json $input -c one.rep
+        has err "--save-json would replace $input"
+    done
+    cmp one.rep "$ROOT/traces/one.rep" && cmp mm.c "$ROOT/mm.c"
+}

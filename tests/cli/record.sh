@@ -123,3 +123,10 @@ test_no_trace_is_an_error_and_bad_usage_runs_nothing() {
     run 2 mlab record -- touch ran
     [ ! -e t.rep ] && [ ! -e ran ] || fail "something was written"
 }
+
+test_the_trace_never_replaces_the_program() {
+    printf '#!/bin/sh\nls\n' >program && chmod +x program
+    run 2 mlab record -o program -- ./program
+    has err "program is the program itself"
+    has program /bin/sh
+}
