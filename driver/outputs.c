@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 /* As after `--html traces/one.rep`, where the output's own name was forgotten. */
 static bool is_input(const char *path, const struct arguments *arguments) {

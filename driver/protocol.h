@@ -141,6 +141,7 @@ struct sighting {
 struct evidence {
     struct sighting damage;     /* the first store into a live payload or outside the heap */
     struct sighting stray_read; /* the first load from a live payload */
+    struct sighting unset_read; /* the last load of heap bytes that the allocator did not store */
     struct sighting watched;    /* the store that decided what watch_new holds */
     struct sighting last_copy;  /* the last memcpy or memmove of watch_op */
     uint32_t old_was_read;      /* whether watch_op loaded watch_old */
@@ -165,6 +166,6 @@ struct mailbox {
 };
 
 _Static_assert(sizeof(struct step) == 16 && sizeof(struct event) == 24, "as in a 32-bit worker");
-_Static_assert(sizeof(struct mailbox) == 6328, "as in a 32-bit worker");
+_Static_assert(sizeof(struct mailbox) == 6512, "as in a 32-bit worker");
 
 #endif

@@ -204,11 +204,30 @@ static void note_stray_read(const struct inquiry *inquiry) {
     note_tag_in_payload(inquiry, read);
 }
 
+static void note_unset_read(const struct inquiry *inquiry) {
+    const struct sighting *read = &inquiry->outcome->evidence.unset_read;
+    char *place = inquiry->failure->notes.count ? NULL : brief_stack(inquiry->module, &read->stack);
+    if (place)
+        strings_add(&inquiry->failure->notes,
+                    "Before that, %s, read %" PRIu64 " byte%s at heap offset %" PRId64
+                    " that the allocator had not set: fresh heap, or what a payload left. Should "
+                    "a tag or a link have been stored there?",
+                    place, read->access.size, read->access.size == 1 ? "" : "s",
+                    read->access.offset);
+    free(place);
+}
+
 static void weigh(const struct inquiry *inquiry) {
     enum failure_kind kind = inquiry->failure->kind;
-    if ((kind != FAIL_RULE && by_damage(inquiry)) || inquiry->outcome->verdict.kind != kind)
+    if (kind != FAIL_RULE && by_damage(inquiry)) {
+        note_unset_read(inquiry);
+        return;
+    }
+    if (inquiry->outcome->verdict.kind != kind)
         return;
     note_stray_read(inquiry);
+    if (kind == FAIL_CRASH || kind == FAIL_TIMEOUT)
+        note_unset_read(inquiry);
     if (kind == FAIL_CRASH || kind == FAIL_EXIT || kind == FAIL_TIMEOUT || kind == FAIL_RULE)
         by_stack(inquiry);
     else if (kind != FAIL_PAYLOAD && kind != FAIL_PAST_BREAK &&

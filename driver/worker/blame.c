@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "driver/worker/bitset.h"
 #include "driver/worker/worker.h"
 #include "memlib.h"
 
@@ -135,6 +136,41 @@ static void check_trespass(const char *address, size_t size, bool is_store) {
     }
 }
 
+/* ---- Loads of tags and links that were never stored ---- */
+
+static struct bitset stored; /* heap offsets that the allocator has set, and not handed out since */
+static uint64_t stored_end;
+static char unset_bytes[WIDEST_LOAD];
+
+/* Bytes that are read only to be rewritten, as in setting one bit of a new header, are no fault. */
+static void withdraw_if_set(const char *address, size_t size, bool is_store) {
+    const struct extent *read = &evidence->unset_read.access;
+    if (evidence->unset_read.stack.depth > 0 &&
+        ((is_store && covers(address, size, read->offset)) ||
+         memcmp(worker.heap + read->offset, unset_bytes, (size_t)read->size) != 0))
+        evidence->unset_read.stack.depth = 0;
+}
+
+static void check_unset(const char *address, size_t size, bool is_store) {
+    uint64_t offset = (uint64_t)heap_offset(address), heap_size = mem_heapsize();
+    if (worker.job->level == 0 || offset >= heap_size || size > heap_size - offset)
+        return;
+    withdraw_if_set(address, size, is_store);
+    if (!is_store && size > WIDEST_LOAD)
+        return;
+    bool unset = bitset_add(&stored, offset, size) == size;
+    stored_end = max_u64(stored_end, offset + size);
+    if (unset && !is_store && live_block_within(address, size).size == 0) {
+        evidence->unset_read = sight(address, size);
+        memcpy(unset_bytes, address, size);
+    }
+}
+
+static void forget_stores(uint64_t offset, uint64_t size) {
+    if (offset < stored_end)
+        bitset_remove(&stored, offset, min_u64(size, stored_end - offset));
+}
+
 /* ---- The watcher ---- */
 
 static const void *trail[MOST_FRAMES];
@@ -144,8 +180,10 @@ static void on_access(const char *address, size_t size, bool is_store) {
     settle_pending();
     spend();
     watch(address, size, is_store);
-    if (evidence->damage.stack.depth == 0)
-        check_trespass(address, size, is_store);
+    if (evidence->damage.stack.depth > 0)
+        return;
+    check_unset(address, size, is_store);
+    check_trespass(address, size, is_store);
 }
 
 static void on_basic_block(const void *pc) {
@@ -159,14 +197,19 @@ static void before_call(void) {
     uint64_t size = op == NO_OP || worker.steps[op].may_fail ? 0 : worker.steps[op].size;
     bool copies = op != NO_OP && worker.steps[op].kind != STEP_MALLOC;
     evidence = &worker.mailbox->evidence;
+    if (worker.mailbox->progress.phase == PHASE_INIT)
+        forget_stores(0, stored_end);
+    if (evidence->damage.stack.depth == 0)
+        evidence->unset_read.stack.depth = 0;
     spent = trail_length = 0;
     allowed =
         worker.job->budget ? worker.job->budget + copies * BUDGET_PER_BYTE * size : UINT64_MAX;
 }
 
 static void after_call(const char *payload, uint64_t size) {
-    (void)payload, (void)size;
     settle_pending();
+    if (payload)
+        forget_stores((uint64_t)heap_offset(payload), size);
 }
 
 static void finish(void) {

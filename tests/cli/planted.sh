@@ -362,3 +362,25 @@ test_stops_working_once_it_is_timed() {
     run 1 mdriver --mm bug.c "$ROOT/traces/gen-random.rep"
     has out "While it was timed"
 }
+
+# ---- Tags and links that are never stored ----
+
+# read_unset TEXT: the explanation names the line with that text as reading what was not set.
+read_unset() {
+    need addr2line
+    tr '\n' ' ' <explained | tr -s ' ' >flat
+    matches flat "Before that, [a-z_]+ \(bug.c:$(grep -nF "$1" bug.c | head -n 1 | cut -d: -f1)\)"
+}
+
+test_a_link_that_is_never_set() {
+    plant '    PREVIOUS(bp) = NULL;' ''
+    caught crash 'NEXT(PREVIOUS(bp)) = NEXT(bp)'
+    read_unset 'if (PREVIOUS(bp))'
+}
+
+test_a_header_that_keeps_a_bit_is_not_taken_for_unset() {
+    plant 'PUT(HEADER(AFTER(bp)), 1);' 'PUT(HEADER(AFTER(bp)), (GET(HEADER(AFTER(bp))) & 2) | 1);'
+    plant '    if (NEXT(bp))' ''
+    caught crash 'PREVIOUS(NEXT(bp)) = PREVIOUS(bp)'
+    lacks explained 'Before that'
+}
