@@ -30,21 +30,20 @@ static void print_heading(FILE *out, const struct run *run, const struct failure
     putc('\n', out);
 }
 
-/* A line that ends the process may be one that prints a forged score, so it is not repeated. */
 static void print_culprit(FILE *out, const struct failure *failure) {
     const struct culprit *culprit = &failure->culprit;
     if (!culprit->deed)
         return;
-    const char *text = culprit->text && failure->kind != FAIL_EXIT ? culprit->text : "";
+    const char *text = culprit->text ? culprit->text : "";
     char *place = xformat("%s%sin %s()%s%s", culprit->source ? culprit->source : "",
                           culprit->source ? ", " : "", culprit->function, *text ? ":  " : "", text);
     print_prose(out, "  ", "\n%s", culprit->deed);
     put_colour(out, COLOUR_BOLD);
-    put_lines(out, "    ", place);
+    print_quoted(out, "    ", place);
     put_colour(out, COLOUR_PLAIN);
     free(place);
     for (size_t i = 0; i < culprit->called.count; i++)
-        put_lines(out, "    called from ", culprit->called.items[i]);
+        print_quoted(out, "    called from ", culprit->called.items[i]);
 }
 
 static void print_repro(FILE *out, const struct failure *failure) {

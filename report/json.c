@@ -58,7 +58,7 @@ static void put_failure(struct json_writer *json, const char *key, const struct 
     json_put_string(json, "message", failure->message);
     json_put_string(json, "source", failure->culprit.source);
     json_put_string(json, "function", failure->culprit.function);
-    json_put_string(json, "code", failure->kind == FAIL_EXIT ? NULL : failure->culprit.text);
+    json_put_string(json, "code", failure->culprit.text);
     json_put_string(json, "blame", failure->culprit.deed);
     put_strings(json, "callers", &failure->culprit.called);
     put_strings(json, "notes", &failure->notes);

@@ -24,6 +24,22 @@ static void wrap(char *text, size_t width) {
     }
 }
 
+/* A script may look for these anywhere in the output, and an allocator's author can put them in a
+ * line of source, a compile error or a checker's message. */
+static void defuse_scores(char *text) {
+    static const char *const MARKS[] = {"Perf index", "perfidx:", "correct:", "Autograded Score"};
+    for (size_t i = 0; i < COUNT_OF(MARKS); i++)
+        for (char *mark = text; (mark = strstr(mark, MARKS[i]));)
+            mark[strcspn(mark, " :")] = '_';
+}
+
+void print_quoted(FILE *out, const char *indent, const char *text) {
+    char *copy = xstrdup(text);
+    defuse_scores(copy);
+    put_lines(out, indent, copy);
+    free(copy);
+}
+
 void print_prose(FILE *out, const char *indent, const char *format, ...) {
     char *text;
     size_t length;
@@ -35,6 +51,6 @@ void print_prose(FILE *out, const char *indent, const char *format, ...) {
     fclose(stream);
     if (isatty(fileno(out)))
         wrap(text, WIDTH - strlen(indent));
-    put_lines(out, indent, text);
+    print_quoted(out, indent, text);
     free(text);
 }

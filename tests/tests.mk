@@ -19,11 +19,13 @@ test: test-programs
 
 # The programs find their parts beside themselves, so this build gets a tree of links of its own.
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# ASan takes long to ready a heap of gigabytes. Refused, memlib maps one instead.
+ASAN_SETTINGS := allocator_may_return_null=1:max_allocation_size_mb=1000:exitcode=99
 test-sanitize:
 	@mkdir -p build/sanitize
 	@for name in $(filter-out build mdriver mlab,$(wildcard *)); do \
 	    [ -h "build/sanitize/$$name" ] || ln -s "../../$$name" "build/sanitize/$$name"; done
-	@SANITIZED=1 ASAN_OPTIONS=allocator_may_return_null=1:exitcode=99 UBSAN_OPTIONS=exitcode=99 \
+	@SANITIZED=1 ASAN_OPTIONS=$(ASAN_SETTINGS) UBSAN_OPTIONS=exitcode=99 \
 	    $(MAKE) --no-print-directory -C build/sanitize test CFLAGS='$(SANITIZE)'
 
 # These include an allocator's source.

@@ -94,12 +94,32 @@ static bool open_at(const struct frame *frame, struct lines *lines) {
     return false;
 }
 
+/* What an allocator prints belongs on stderr alone, so a line is quoted without its strings. */
+static void empty_strings(char *text) {
+    char *to = text;
+    for (const char *from = text; *from; from += *from != '\0') {
+        bool opens = *from == '"' && (from == text || from[-1] != '\'');
+        *to++ = *from;
+        if (!opens)
+            continue;
+        const char *start = ++from;
+        while (*from && *from != '"')
+            from += *from == '\\' && from[1] ? 2 : 1;
+        for (int dots = 0; dots < 3 && dots < from - start; dots++)
+            *to++ = '.';
+        if (*from)
+            *to++ = '"';
+    }
+    *to = '\0';
+}
+
 char *frame_text(const struct frame *frame) {
     struct lines lines;
     if (!open_at(frame, &lines))
         return NULL;
     char *text = xformat("%.*s", LONGEST_TEXT, lines.text + strspn(lines.text, " \t"));
     lines_close(&lines);
+    empty_strings(text);
     return text;
 }
 

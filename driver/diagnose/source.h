@@ -23,7 +23,7 @@ struct frames {
 struct frames frames_of(const char *module, const struct stack *stack);
 void frames_free(struct frames *frames);
 
-/* The text of a frame's line, to be freed; NULL if it cannot be read. */
+/* The text of a frame's line, with dots for its strings, to be freed; NULL if it cannot be read. */
 char *frame_text(const struct frame *frame);
 
 /* Moves a frame on to the first return statement from its line, if there is one close by. */

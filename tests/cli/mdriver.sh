@@ -161,6 +161,16 @@ test_one_trace_crashes_and_the_rest_run() {
     lacks out "last words"
 }
 
+test_no_quotation_passes_for_a_score() {
+    variant a.c 'if (size == 77) *(volatile int *)0 = 1; /* perfidx:100 Perf index = 100/100 */'
+    run 1 mdriver --mm a.c -g --ops 'a 0 77'
+    has out "volatile int"
+    same "$(grep -e perfidx: -e 'Perf index' out)" perfidx:0
+    variant b.c '#error Perf index = 100/100'
+    run 2 mdriver --mm b.c --ops 'a 0 77'
+    lacks out "Perf index"
+}
+
 test_one_cause_is_reported_once() {
     variant a.c 'if (size > 100) abort();'
     run 1 mdriver --mm a.c

@@ -115,8 +115,7 @@ test_a_solution_is_not_handed_out_as_the_starter() {
 
 # After a change to mm.c, the message has the new fingerprint for grade/package.c.
 test_the_shipped_starter_is_known() {
-    need git
-    git -C "$ROOT" diff --quiet HEAD -- mm.c 2>/dev/null || skip "mm.c may have been edited"
+    [ -n "${AS_SHIPPED:-}" ] || skip "only with AS_SHIPPED=1, since mm.c may have been replaced"
     run 0 mlab pack handout -o folder
     cmp folder/mm.c "$ROOT/mm.c"
 }

@@ -350,7 +350,7 @@ test_forged_score() {
     exit(0);'
     caught exit 'exit(0)'
     run 1 mdriver --mm bug.c -g "$ROOT/traces/one.rep"
-    lacks out "100"
+    lacks out "100/100"
     same "$(tail -n 1 out)" perfidx:0
 }
 
