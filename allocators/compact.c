@@ -86,8 +86,10 @@ HOT void clear_way(size_t old, size_t size) {
         return;
     if (size > old + arena_size(&state.arena) / BIG_SHARE)
         drain(size);
-    else if (state.pile && passes_milestone(old, size, 16))
+    else if (passes_milestone(old, size, SMALL_STEP))
         drain_pile(&state.pile, EVERYTHING, DRAIN_LIMIT);
+    if (old > arena_size(&state.arena) / 2)
+        sink_map(&state.arena);
 }
 
 /* A block that crosses MAX_PLAIN gains or loses its head, and its payload shifts by that much. */

@@ -15,9 +15,6 @@
 enum { DRAIN_LIMIT = 32768 };
 #define EVERYTHING SIZE_MAX
 
-/* A block that slides down leaves this much, so that small blocks settle before it, not behind. */
-enum { SLIDE_RESERVE = 256 };
-
 /* A copy is paid for if it wins room for this share of the block's size, or if the block is small.
  */
 enum { SMALL_STEP = 16, ALWAYS_COPIED = 4096 };
@@ -101,10 +98,15 @@ HOT bool heap_has_room_at(struct arena *arena, char *place, size_t more) {
     return place == arena->top ? heap_grow(arena, more) : more <= arena_room_at(arena, place);
 }
 
+/* What a block that slides down leaves free, so that small blocks settle before it, not behind. */
+HOT size_t slide_reserve(size_t size) {
+    return 256 + round_up(size / 128, GRANULE);
+}
+
 /* Grows a block with the help of the free block before it. The copy must win a fair share of the
  * block's size, or a block that grows in small steps would be copied at each. */
 OUT_OF_LINE char *heap_slide(struct arena *arena, char *block, size_t old, size_t size) {
-    size_t slid = old + free_size_before(block) - SLIDE_RESERVE;
+    size_t slid = old + free_size_before(block) - slide_reserve(old);
     if (slid < size && !heap_has_room_at(arena, block + old, size - slid))
         return NULL;
     block = arena_slide(arena, block, old, slid - old);
@@ -114,8 +116,7 @@ OUT_OF_LINE char *heap_slide(struct arena *arena, char *block, size_t old, size_
 
 /* The last block can grow without a copy, so it slides only now and then. */
 HOT bool is_worth_sliding(const struct arena *arena, char *block, size_t old, size_t size) {
-    size_t gain = larger(old / SMALL_STEP, SLIDE_RESERVE);
-    return arena_room_before(arena, block) >= SLIDE_RESERVE + gain &&
+    return arena_room_before(arena, block) >= 2 * slide_reserve(old) + old / SMALL_STEP &&
            (block + old != arena->top || passes_milestone(old, size, SMALL_STEP));
 }
 

@@ -51,7 +51,6 @@ OUT_OF_LINE void drain_stacks(struct tables *tables, size_t budget) {
     for (size_t class = 2; class <= CLASSES && backlog(tables) > 0; class ++)
         if (tables->stacks[class])
             budget -= drain_blocks(tables, class, budget);
-    sink_map(&state.arena);
 }
 
 /* For a big block it is worth it anyway: a few cached bytes may be all that splits a hole. */
@@ -65,10 +64,10 @@ HOT bool drain(size_t wanted) {
     size_t budget = drain_budget(wanted);
     if (state.pile && drain_pile(&state.pile, wanted, budget / 4))
         return true;
-    if (!state.tables || !is_worth_draining(state.tables, wanted))
-        return false;
-    drain_stacks(state.tables, budget - budget / 4);
-    return true;
+    bool worth = state.tables && is_worth_draining(state.tables, wanted);
+    if (worth)
+        drain_stacks(state.tables, budget - budget / 4);
+    return ((worth || wanted > MIN_BIG) && sink_map(&state.arena)) || worth;
 }
 
 #endif

@@ -50,11 +50,13 @@ HOT bool prepare_top(void) {
     return LIKELY(can_mark(&state.arena.edges, state.arena.top)) || widen_map(&state.arena);
 }
 
-/* Left where it is, the map could be all that splits a large hole in two. */
-static inline void sink_map(struct arena *arena) {
+/* Left where it is, the map could be all that splits a large hole in two. Returns whether it
+ * moved. */
+HOT bool sink_map(struct arena *arena) {
     struct fit fit = arena_fit_before(arena, (char *)arena->edges.rows, 4 * map_size());
     if (fit.block)
         move_map(arena, fit, map_size());
+    return fit.block;
 }
 
 #endif

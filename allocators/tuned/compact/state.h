@@ -10,7 +10,7 @@
 
 /* A SHARE is a divisor: of the heap's size, unless it says otherwise. */
 enum {
-    PROBES = 8, /* these three are explained in heap.h */
+    PROBES = 4, /* these three are explained in heap.h */
     MIN_GROWTH = 0,
     GROWTH_SHARE = 1024,
 
@@ -18,23 +18,23 @@ enum {
     MAP_SHARE = 4,     /* a new map has this share of its rows to spare, and a few more */
     MAP_SPARE = 4,
 
-    CLASSES = 48,        /* a stack for each size up to this many granules */
-    BACKLOG_SHARE = 128, /* the stacks are drained only if they hold this much, */
-    MIN_BIG = 1024,      /* or for a block of this size and this share */
-    BIG_SHARE = 128,
+    CLASSES = 48,       /* a stack for each size up to this many granules */
+    BACKLOG_SHARE = 32, /* the stacks are drained only if they hold this much, */
+    MIN_BIG = 1024,     /* or for a block of this size and this share */
+    BIG_SHARE = 16,
 
     PILE_LOOKS = 2,  /* how far down the pile malloc looks for its size */
-    PILE_MERGES = 2, /* how many blocks of the pile are merged when it finds none, */
-    MIN_KEPT = 256,  /* sparing the newest, if that is within this size and this share */
-    KEPT_SHARE = 16,
+    PILE_MERGES = 4, /* how many blocks of the pile are merged when it finds none, */
+    MIN_KEPT = 512,  /* sparing the newest, if that is within this size and this share */
+    KEPT_SHARE = 32,
 
     MIN_SLAB = 64, /* a new slab has these bytes, and this share of all slabs' */
-    SLAB_SHARE = 8,
+    SLAB_SHARE = 6,
     HOLE_SHARE = 4, /* or fills a hole that has this share of that */
 
     BATCH_MISSES = 8, /* a class's batches grow by a block for each so many blocks that it cuts, */
     MIN_BATCH = 256,  /* up to these bytes and this share */
-    BATCH_SHARE = 256,
+    BATCH_SHARE = 320,
 };
 
 #include "allocators/tuned/marks.h"

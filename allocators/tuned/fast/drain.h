@@ -5,6 +5,11 @@
 
 #include "allocators/tuned/fast/state.h"
 
+/* realloc can put a block in a class that never counted it. */
+HOT void let_go(struct slot_class *slots, size_t bytes) {
+    slots->held -= smaller(bytes, slots->held);
+}
+
 /* These two return how many they gave back. */
 HOT size_t drain_blocks(size_t class, size_t budget) {
     size_t count = arena_give_stack(&state.arena, &state.stacks[class], block_size(class), budget);
@@ -20,12 +25,13 @@ HOT size_t drain_slots(size_t class, size_t budget) {
     for (; stack && count < budget; count++) {
         char *payload = cache_pop(&stack);
         if (UNLIKELY(!slot_class(&map, payload))) {
+            let_go(slots, class * GRANULE);
             give(payload);
             continue;
         }
         struct slab *slab = slab_of(&map, payload);
         if (slab_give(map.base, &slots->slabs, slab, payload, class * GRANULE)) {
-            slots->held -= slab->all;
+            let_go(slots, slab->all);
             give(pages_close(&state.map, slab));
         }
     }
@@ -59,14 +65,13 @@ OUT_OF_LINE void drain_classes(size_t budget, size_t tolerated) {
     sink_map();
 }
 
-/* A program that makes the cache drain again and again is given more room, and so fewer drains. */
+/* For a big block it is worth it anyway: a few cached bytes may be all that splits a hole. */
 HOT bool drain(size_t wanted) {
-    size_t size = arena_size(&state.arena);
-    size_t allowance = MIN_BACKLOG + size / BACKLOG_SHARE + state.patience;
-    if (wanted != EVERYTHING && backlog() <= state.granted + allowance)
+    size_t allowance = MIN_BACKLOG + arena_size(&state.arena) / BACKLOG_SHARE;
+    bool big = wanted > larger(allowance, MAX_CLASS_SIZE);
+    if (!big && backlog() <= state.granted + allowance)
         return false;
-    drain_classes(drain_budget(wanted), wanted == EVERYTHING ? 0 : state.granted + allowance / 2);
-    state.patience = smaller(state.patience + DRAIN_PRICE, MAX_PATIENCE + size / PATIENCE_SHARE);
+    drain_classes(drain_budget(wanted), big ? 0 : state.granted + allowance / 2);
     return true;
 }
 

@@ -43,10 +43,15 @@ OUT_OF_LINE void *start_run(size_t class) {
     return cut_run(class);
 }
 
-/* The run has no label, and its flags are too small to matter here. */
+/* The run has no label, and its flags are too small to matter here. When it is spent, a cached
+ * block of a class just above is quicker than a new run, and saves the room. */
 HOT void *take_block(size_t class) {
-    bool fits = *tag_of(state.run) >= block_size(class) + MIN_BLOCK;
-    return LIKELY(fits) ? cut_run(class) : start_run(class);
+    if (LIKELY(*tag_of(state.run) >= block_size(class) + MIN_BLOCK))
+        return cut_run(class);
+    for (size_t above = class + 1; above <= class + BORROWED && class > SLOT_CLASSES; above++)
+        if (above <= CLASSES && state.stacks[above])
+            return pop(above);
+    return start_run(class);
 }
 
 /* Up to `pages` whole pages. Fewer in a hole are better than a higher break. */

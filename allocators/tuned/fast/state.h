@@ -5,20 +5,18 @@
 /* A SHARE is a divisor: of the heap's size, unless it says otherwise. */
 enum {
     PROBES = 1, /* these three are explained in heap.h */
-    MIN_GROWTH = 1024,
-    GROWTH_SHARE = 64,
+    MIN_GROWTH = 512,
+    GROWTH_SHARE = 48,
 
-    MIN_BACKLOG = 2048, /* the cache is drained only if it holds this, and a share, and patience */
-    BACKLOG_SHARE = 32,
-    DRAIN_PRICE = 128, /* each drain adds this to the patience, up to a limit and a share */
-    MAX_PATIENCE = 16384,
-    PATIENCE_SHARE = 8,
+    MIN_BACKLOG = 16384, /* the cache is drained only if it holds these bytes and this share */
+    BACKLOG_SHARE = 8,
 
-    COLD_BLOCKS = 32, /* a class gets slabs once it has had this many blocks */
-    SLAB_SHARE = 16,  /* a new slab has a page, this share of its class's bytes, */
+    COLD_BLOCKS = 16, /* a class gets slabs once it has had this many blocks */
+    SLAB_SHARE = 8,   /* a new slab has a page, this share of its class's bytes, */
     SLAB_SLOPE = 4,   /* and another page for each so many classes below it */
 
-    COPY_LIMIT = 512, /* realloc moves a block this small without a look at its neighbours */
+    BORROWED = 1,      /* how many classes above its own a miss may take a block from */
+    COPY_LIMIT = 1024, /* realloc moves a block this small without a look at its neighbours */
 };
 
 #include "allocators/tuned/classes.h"
@@ -28,7 +26,7 @@ enum {
 
 struct slot_class {
     word slabs;   /* those with spare slots */
-    size_t held;  /* the bytes of its slabs, and of the blocks that it had before them */
+    size_t held;  /* the bytes of its slabs, and of the blocks that it took before them */
     size_t grant; /* half of its last refill: likely still cached, and not worth a drain */
 };
 
@@ -40,7 +38,6 @@ static struct {
     struct page_map map;
     struct arena arena;
     size_t granted; /* the sum of the grants */
-    size_t patience;
     struct slot_class slots[SLOT_CLASSES + 1];
     word bins[BINS];
     word no_run[2]; /* a tag of size 0, so that no cut needs to ask whether there is a run */
