@@ -77,7 +77,7 @@ static void *run_handoff(void *argument) {
     static uint64_t *queue[QUEUE][BATCH];
     static _Alignas(128) atomic_size_t made, finished;
     struct worker *worker = argument;
-    for (size_t batch = 0; batch < scale * 500; batch++) {
+    for (size_t batch = 0; batch < scale * 250; batch++) {
         if (worker->number == 0) {
             wait_for(&finished, batch < QUEUE ? 0 : batch - QUEUE + 1);
             for (size_t i = 0; i < BATCH; i++)
@@ -98,7 +98,7 @@ static void *run_exchange(void *argument) {
     static uint64_t *heaps[THREADS][LIVE];
     static atomic_size_t arrivals;
     struct worker *worker = argument;
-    for (size_t round = 0; round < scale * 2; round++) {
+    for (size_t round = 0; round < scale; round++) {
         churn(worker, heaps[(worker->number + round) % THREADS], LIVE);
         arrivals++;
         wait_for(&arrivals, (round + 1) * THREADS);

@@ -3,7 +3,7 @@
 #include "allocators/tuned/classes.h"
 
 /* SLAB_PRICE is the time that a slab takes to open and close, as so many bytes of waste. */
-enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 128 };
+enum { MAX_SLAB_FRAMES = 8, SLAB_PRICE = 96 };
 
 _Static_assert(MAX_SLAB_FRAMES *FRAME <= -INT16_MIN, "a slab's fields can span it");
 

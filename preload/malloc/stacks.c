@@ -21,16 +21,15 @@ static void set_limit(struct stacks *stacks, size_t class, size_t limit) {
     stacks->of[class] = (struct stack){NULL, (uint32_t)limit, (uint32_t)limit};
 }
 
-void stacks_give_up_blocks(struct stacks *stacks) {
-    for (size_t class = SMALL_CLASSES + 1; class <= CLASSES; class ++) {
+void stacks_empty(struct stacks *stacks) {
+    for (size_t class = 1; class <= CLASSES; class ++) {
         zones_give(stacks->of[class].top, class);
         set_limit(stacks, class, stacks->of[class].limit);
     }
 }
 
 void stacks_reset(struct stacks *stacks) {
-    for (size_t class = 1; class <= CLASSES; class ++)
-        zones_give(stacks->of[class].top, class);
+    stacks_empty(stacks);
     *stacks = (struct stacks){.zone = stacks->zone};
 }
 

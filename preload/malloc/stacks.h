@@ -50,7 +50,7 @@ void *stacks_take_block(struct stacks *stacks, size_t capacity);
 void stacks_spill(struct stacks *stacks, size_t class);
 
 /* The first keeps the limits. The second leaves the cache as it started. */
-void stacks_give_up_blocks(struct stacks *stacks);
+void stacks_empty(struct stacks *stacks);
 void stacks_reset(struct stacks *stacks);
 
 #endif

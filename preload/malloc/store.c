@@ -4,7 +4,7 @@
 #include "preload/malloc/map.h"
 
 enum { SEGMENT = 8 * MIB, SEGMENT_ROOM = SEGMENT - ARENA_SPARE - GRANULE };
-enum { PROBES = 4 };
+enum { PROBES = 8 };
 
 /* A trim is due when a share of what is in use has been freed, and what lies free is more than
  * patience and TRIM_SLACK, of which each later zone has less. It passes over small free blocks. */

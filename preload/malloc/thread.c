@@ -148,11 +148,12 @@ void thread_give(void *payload, size_t class) {
         zones_give_one(payload, class);
 }
 
+/* What the cache holds may serve the next requests, so that the heap need not grow again. */
 void thread_note_growth(void) {
     if (LIKELY(!footprint_is_over_ceiling()))
         return;
     if (!self.stacks.hurried)
-        stacks_give_up_blocks(&self.stacks);
+        stacks_empty(&self.stacks);
     footprint_restrain();
 }
 
