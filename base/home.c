@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/text.h"
 
 static char *home;
 
@@ -28,4 +29,16 @@ char *home_path_shown(const char *relative) {
     bool at_home = here && strcmp(here, home) == 0;
     free(here);
     return at_home ? xstrdup(relative) : home_path(relative);
+}
+
+char *home_trace_meant(const char *path) {
+    if (!home || !starts_with(path, "traces/") || is_directory("traces"))
+        return NULL;
+    char *shipped = home_path(path);
+    if (is_file(shipped)) {
+        say("there is no %s here, so the shipped one is used", path);
+        return shipped;
+    }
+    free(shipped);
+    return NULL;
 }

@@ -14,4 +14,8 @@ char *home_path(const char *relative);
 /* The same as a user would type it: relative, when the home is the current folder. */
 char *home_path_shown(const char *relative);
 
+/* For a path such as traces/one.rep, given where there is no folder of traces: the shipped file's
+ * path, to be freed, with a remark on stderr. NULL for any other path. */
+char *home_trace_meant(const char *path);
+
 #endif

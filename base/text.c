@@ -106,16 +106,22 @@ void put_csv_text(FILE *out, const char *text) {
     fputs(quoted ? "\"" : "", out);
 }
 
+/* A dumb terminal, such as an editor's shell, would show the escapes as they are. */
+static bool takes_escapes(int fd) {
+    const char *kind = getenv("TERM");
+    return fd >= 0 && isatty(fd) && !(kind && strcmp(kind, "dumb") == 0);
+}
+
 void put_colour(FILE *out, enum colour colour) {
     const char *off = getenv("NO_COLOR");
-    if ((!off || !*off) && fileno(out) >= 0 && isatty(fileno(out)))
+    if ((!off || !*off) && takes_escapes(fileno(out)))
         fprintf(out, "\033[%dm", (int)colour);
 }
 
 static bool progress_shown;
 
 void progress_show(const char *format, ...) {
-    if (!isatty(STDERR_FILENO))
+    if (!takes_escapes(STDERR_FILENO))
         return;
     char text[76]; /* a line that wrapped could not be erased */
     va_list arguments;

@@ -31,9 +31,14 @@ static void print_help(FILE *out) {
 }
 
 static int dispatch(int argc, char **argv) {
+    static char help_option[] = "--help";
     if (argc < 2) {
         print_help(stderr);
         return STATUS_BAD_INPUT;
+    }
+    if (argc == 3 && strcmp(argv[1], "help") == 0) {
+        argv[1] = argv[2];
+        argv[2] = help_option;
     }
     const char *name = argv[1];
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {

@@ -74,6 +74,20 @@ static void check_globals(struct run *run, uint64_t limit) {
     add_failure(run, failure);
 }
 
+/* A file begun afresh has no mark of this lab, and would pass a weaker test without a word. */
+static void note_guessed_lab(struct run *run) {
+    const struct subject *subject = run->subject;
+    bool guessed = subject->is_mm && subject->lab == &LABS[LAB_CLASSIC];
+    for (size_t i = 0; i < subject->symbols.count; i++)
+        guessed &= strcmp(subject->symbols.items[i].name, "team") != 0;
+    if (guessed)
+        strings_add(&run->notes,
+                    "%s has no mark of any lab, so it is held to the classic one's contract, "
+                    "which asks least. If it is for this lab, use MM_ALIGNMENT from mm.h, or "
+                    "define mm_calloc.",
+                    subject->path);
+}
+
 enum ending admit(struct run *run, const struct settings *settings, struct error *error) {
     enum compiled compiled = subject_open(run->subject, error);
     if (compiled != COMPILED && settings->deadline > 0 && clock_now() >= settings->deadline)
@@ -85,6 +99,7 @@ enum ending admit(struct run *run, const struct settings *settings, struct error
         return ENDED_IN_FAILURE;
     }
     run->alignment = alignment_for(run->subject, settings);
+    note_guessed_lab(run);
     enum ending ending = try_loading(run, settings, error);
     if (ending == ENDED_WELL)
         check_globals(run, settings->max_globals);

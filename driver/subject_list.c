@@ -67,8 +67,8 @@ bool subjects_add_named(struct subjects *subjects, const char *names, struct err
 
 static bool can_read(const char *path, struct error *error) {
     if (access(path, R_OK) != 0)
-        return fail_errno(error, path);
-    return is_file(path) || fail(error, "%s is not a file", path);
+        return fail(error, "%s", strerror(errno));
+    return is_file(path) || fail(error, "it is not a file");
 }
 
 bool subjects_add_file(struct subjects *subjects, const char *path, struct error *error) {

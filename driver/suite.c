@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/home.h"
+#include "base/text.h"
 
 static void add(struct suite *suite, struct trace trace, enum weight weight) {
     if (trace.note)
@@ -31,6 +32,9 @@ static bool add_weighted(struct suite *suite, const char *path, const struct cou
 bool suite_add_file(struct suite *suite, const char *path, struct error *error) {
     if (is_directory(path))
         return suite_add_directory(suite, path, &OUR_COURSE, error);
+    if (ends_with(path, ".c"))
+        return fail(error, "%s is a C file, not a trace. To run that allocator, use --mm %s", path,
+                    path);
     return add_weighted(suite, path, &OUR_COURSE, NULL, error);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/home.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -253,9 +254,12 @@ bool trace_read_lines(struct lines *lines, struct trace *trace, struct error *er
 bool trace_read(const char *path, struct trace *trace, struct error *error) {
     struct lines lines;
     *trace = (struct trace){0};
-    if (!lines_open(&lines, path, error))
-        return false;
-    bool ok = trace_read_lines(&lines, trace, error);
-    lines_close(&lines);
+    char *shipped = home_trace_meant(path);
+    bool ok = lines_open(&lines, shipped ? shipped : path, error);
+    if (ok) {
+        ok = trace_read_lines(&lines, trace, error);
+        lines_close(&lines);
+    }
+    free(shipped);
     return ok;
 }

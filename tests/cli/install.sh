@@ -22,6 +22,10 @@ test_an_installed_copy_runs_from_anywhere() {
     cp classic.c mm.c
     run 0 mdriver --json -c t.rep
     json_is runs.0.lab classic
+    lacks err "no mark of any lab"
+    sed 's/team_t team /team_t crew /' classic.c >mm.c
+    run 0 mdriver -c t.rep
+    has out "no mark of any lab"
     has "../moved lab/share/man/man1/mdriver.1" '\-\-alloc'
     has "../moved lab/share/man/man1/mlab-gen.1" '.TH MLAB-GEN 1'
 }

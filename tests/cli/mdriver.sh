@@ -283,3 +283,34 @@ test_save_json_replaces_no_input() {
     done
     cmp one.rep "$ROOT/traces/one.rep" && cmp mm.c "$ROOT/mm.c"
 }
+
+test_a_dumb_terminal_gets_no_escapes() {
+    need script
+    script -qec true /dev/null </dev/null >out 2>&1 || skip "needs util-linux's script"
+    unset NO_COLOR
+    TERM=xterm run 0 script -qec "mdriver --ops 'a 0 1'" /dev/null </dev/null
+    has out "$(printf '\033[')"
+    TERM=dumb run 0 script -qec "mdriver --ops 'a 0 1'" /dev/null </dev/null
+    has out "Results for"
+    lacks out "$(printf '\033')"
+}
+
+test_a_c_file_is_not_taken_for_a_trace() {
+    cp "$ROOT/mm.c" mine.c
+    run 2 mdriver mine.c
+    has err "--mm mine.c"
+}
+
+test_a_shipped_trace_is_found_from_any_folder() {
+    run 0 mdriver --json -c traces/one.rep
+    json_is runs.0.traces.0.ops 12
+    has err "the shipped one"
+    run 0 mlab stat traces/one.rep
+    mkdir traces
+    run 2 mdriver -c traces/one.rep
+}
+
+test_a_missing_file_is_named_once() {
+    run 2 mdriver --mm absent.c
+    has err "mdriver: --mm absent.c: No such file"
+}

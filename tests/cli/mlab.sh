@@ -8,6 +8,8 @@ test_every_command_has_help_with_examples() {
         has out "Usage: mlab $name"
         has out Examples:
     done
+    run 0 mlab help gen
+    has out "Usage: mlab gen"
 }
 
 test_an_unknown_command_is_bad_usage() {
