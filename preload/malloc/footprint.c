@@ -10,7 +10,7 @@ enum { MIN_STEP = 256 * KIB, STEP_SHARE = 128 };
 
 /* It also rises by this share of what was given back, so that a program that keeps moving between
  * two needs soon has room for both. */
-enum { REGRET_SHARE = 16 };
+enum { REGRET_SHARE = 4 };
 
 static atomic_size_t footprint, ceiling;
 
