@@ -1,5 +1,6 @@
 /* mlab grade: a whole class, or one submission for a grading platform. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/cleanup.h"
 #include "base/files.h"
@@ -80,6 +81,17 @@ static bool save_sheet(const struct grading *grading, bool json, struct error *e
     return opened && outfile_commit(&out, error);
 }
 
+/* A full disk gives every row a 0, which must not be taken for the students' doing. */
+static void warn_of_ungraded(const struct roster *roster) {
+    size_t count = 0;
+    for (size_t i = 0; i < roster->count; i++)
+        count += roster->items[i].mark.kind && strcmp(roster->items[i].mark.kind, "driver") == 0;
+    if (count > 0)
+        say("the driver itself failed on %zu of %zu, so a 0 there may be this machine's fault. "
+            "The same command tries them again",
+            count, roster->count);
+}
+
 static enum status grade_class(struct grading *grading, const char *directory) {
     struct error error;
     grading->batch.html = grading->batch.out != NULL;
@@ -88,6 +100,7 @@ static enum status grade_class(struct grading *grading, const char *directory) {
         return complain(&error);
     sheet_sort(&grading->roster);
     print_sheet(stdout, grading, grading->json, grading->csv);
+    warn_of_ungraded(&grading->roster);
     if (grading->batch.out &&
         !(save_sheet(grading, true, &error) && save_sheet(grading, false, &error)))
         return complain(&error);

@@ -122,6 +122,7 @@ static bool parse(int argc, char **argv, struct typed *typed, int *status) {
         {0, "baseline", "OLD.json", "show what has changed since this output of --json", .text = &out->presentation.baseline.path},
         {0, "save-json", "FILE", "also write the JSON to this file", .text = &out->presentation.json_path},
         {0, "take-turns", NULL, NULL, .flag = &settings->takes_turns},
+        {0, "for-student", NULL, NULL, .flag = &settings->for_student},
         {0, "html", "FILE", "also write a report with pictures of the heap", .text = &out->presentation.html},
         {'g', NULL, NULL, "end with the classic lab's lines for graders", .flag = &out->presentation.grader},
         {'A', NULL, NULL, "end with Autolab's line", .flag = &out->presentation.autolab},

@@ -24,6 +24,7 @@ struct settings {
     bool cost;        /* count memory accesses, and score speed by them */
     bool explain_all; /* account for the space of every trace, not only of a poor one */
     bool takes_turns; /* check every trace first, and time only when given the turn */
+    bool for_student; /* commands are shown as its author would type them, in a handout */
     bool holdout;     /* run variants of each trace too */
     uint64_t holdout_seed;
 

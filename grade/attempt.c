@@ -45,6 +45,7 @@ static struct strings command_for(const struct attempt *attempt, const struct te
     strings_add(&command, "%s", driver);
     free(driver);
     strings_add(&command, "--take-turns");
+    strings_add(&command, "--for-student");
     strings_add(&command, "--mm=%s", attempt->submission->source);
     strings_add(&command, "--course=%s", terms->course_path);
     rubric_add_options(terms->rubric, &command);

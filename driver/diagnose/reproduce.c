@@ -80,12 +80,12 @@ static void put_option(FILE *out, const char *option, const char *value) {
     put_shell_word(out, value);
 }
 
-static void put_subject(FILE *out, const struct subject *subject) {
+static void put_subject(FILE *out, const struct subject *subject, bool for_student) {
     if (subject->kind == SUBJECT_LIBRARY)
         put_option(out, "--lib", subject->path);
     else if (subject->kind != SUBJECT_FILE)
         put_option(out, "--alloc", subject->name);
-    else if (!subject->is_mm)
+    else if (!subject->is_mm && !for_student)
         put_option(out, "--mm", subject->path);
     if (subject->m32)
         fputs(" --m32", out);
@@ -103,8 +103,8 @@ static char *command_for(const struct subject *subject, const struct failure *fa
     char *command;
     size_t length;
     FILE *out = xmemstream(&command, &length);
-    put_shell_word(out, settings->command);
-    put_subject(out, subject);
+    put_shell_word(out, settings->for_student ? "./mdriver" : settings->command);
+    put_subject(out, subject, settings->for_student);
     if (settings->level != 1)
         fprintf(out, " -d %u", settings->level);
     if (settings->alignment)

@@ -136,6 +136,7 @@ test_one_submission_never_harms_another() {
     done
     field_has typo cause 'It does not compile: typo.c:1:'
     same "$(find . -name litter)" ''
+    has err 'the driver itself failed on 1 of 7'
 }
 
 test_a_hog_runs_out_of_memory() {
@@ -285,4 +286,11 @@ test_bad_usage_is_refused() {
     run 2 mlab grade missing
     run 2 mlab grade class --course classic && has err '-t DIR'
     run 2 env CC=false mlab grade class -t traces && has err compiler
+}
+
+test_feedback_has_commands_that_its_student_can_run() {
+    set_up
+    plant crash '*(volatile int *)16 = 0;'
+    grade 1 --out feedback
+    matches feedback/crash.txt 'Run it again: +\./mdriver --heap [0-9]+ --ops'
 }
