@@ -54,7 +54,8 @@ test_a_name_cannot_end_the_script_that_holds_it() {
 }
 
 test_a_failure_is_drawn_up_to_its_op_and_shrunk() {
-    sed 's/^    return block->payload;/    return block->payload + (size == 77);/' "$ROOT/mm.c" >bad.c
+    cp "$ROOT/tests/fixtures/planted/sound.c" bad.c
+    replace_once bad.c 'return block;' 'return block + (size == 77);'
     run 1 mdriver --mm bad.c --ops 'a 0 8; a 1 8; a 2 77; f 0' --html page.html
     data heaps
     has out '"op_count":3,"shrunk":false'

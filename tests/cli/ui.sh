@@ -117,7 +117,7 @@ test_each_control_is_an_option_of_mdriver() {
     start_window
     post 200 /command '{"allocators": ["mm", "tlsf"], "trace": "a b", "check": "c", "libc": true,
         "directory": "5", "debug": "2", "verbose": "0", "timeout": "0.5"}'
-    has out "mdriver --alloc mm,tlsf -f 'a b' -c c -l --traces 5 -d 2 -v 0 --timeout 0.5 --html"
+    matches out "mdriver'? --alloc mm,tlsf -f 'a b' -c c -l --traces 5 -d 2 -v 0 --timeout 0.5 --html"
     for form in '{"verbose": "--gdb"}' '{"debug": "3"}' '{"timeout": "0"}' '{"trace": ""}' '[]' '{' \
         '{"allocators": []}' '{"allocators": ["--mm"]}' '{"lib": "x.so"}' '{"libc": false}'; do
         post 400 /run "$form"
