@@ -11,7 +11,7 @@ static const struct kind {
     const char *top; /* the one folder that holds it all, if there is one */
     const char *next_step;
 } KINDS[] = {
-    {"handout", "malloclab-handout.tar", package_handout, PACKAGE_FOLDER,
+    {"handout", "malloclab-handout.tar", package_handout, HANDOUT_FOLDER,
      "Students run make and ./mdriver in it"},
     {"gradescope", "autograder.zip", package_gradescope, "",
      "Upload it as the assignment's autograder"},

@@ -65,6 +65,14 @@ bool bundle_add_tar(struct bundle *bundle, const char *name, const struct bundle
     return ok;
 }
 
+void bundle_move(struct bundle *bundle, const char *from, const char *to) {
+    for (size_t i = 0; i < bundle->count; i++) {
+        char *old = bundle->items[i].name;
+        bundle->items[i].name = xformat("%s%s", to, old + strlen(from));
+        free(old);
+    }
+}
+
 /* ---- Saving ---- */
 
 static bool save_archive(const struct bundle *bundle, const char *path, bool zip,

@@ -33,6 +33,9 @@ bool bundle_add_file(struct bundle *bundle, const char *name, const char *path,
 bool bundle_add_tar(struct bundle *bundle, const char *name, const struct bundle *inner,
                     struct error *error);
 
+/* Puts `to` in place of `from`, with which every name starts. */
+void bundle_move(struct bundle *bundle, const char *from, const char *to);
+
 bool bundle_has(const struct bundle *bundle, const char *name);
 
 /* As NAME.zip, NAME.tar, or else a new folder, which leaves out the first `skip` characters of each

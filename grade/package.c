@@ -139,10 +139,13 @@ static bool add_starter(struct bundle *bundle, const char *chosen, struct error 
 }
 
 bool package_handout(const struct package *package, struct bundle *bundle, struct error *error) {
-    return add_starter(bundle, package->starter, error) &&
-           add_template(bundle, PACKAGE_FOLDER "README.md", MODE_FILE, package->rubric, error) &&
-           add_course(bundle, package->rubric, error) && add_parts(bundle, DRIVER_PARTS, error) &&
-           add_parts(bundle, STUDENTS_PARTS, error) && add_parts(bundle, TINY_TRACES, error);
+    bool ok = add_starter(bundle, package->starter, error) &&
+              add_template(bundle, PACKAGE_FOLDER "README.md", MODE_FILE, package->rubric, error) &&
+              add_course(bundle, package->rubric, error) &&
+              add_parts(bundle, DRIVER_PARTS, error) && add_parts(bundle, STUDENTS_PARTS, error) &&
+              add_parts(bundle, TINY_TRACES, error);
+    bundle_move(bundle, PACKAGE_FOLDER, HANDOUT_FOLDER);
+    return ok;
 }
 
 /* make needs some mm.c, and a submission could #include a real one. */

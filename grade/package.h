@@ -6,8 +6,10 @@
 #include "grade/bundle.h"
 #include "grade/rubric.h"
 
-/* The one folder at the top of a handout, and of an Autolab package. */
+/* The one folder at the top of an Autolab package, and of a handout. That has a name of its own, so
+ * that unpacking it beside a checkout replaces nobody's mm.c. */
 #define PACKAGE_FOLDER "malloclab/"
+#define HANDOUT_FOLDER "malloclab-handout/"
 
 struct package {
     const struct rubric *rubric;

@@ -30,6 +30,8 @@ test_the_handout_builds_and_scores_alone() {
     pack handout
     rm -r own my.course
     tar -xf malloclab-handout.tar
+    same "$(echo malloclab*/)" malloclab-handout/
+    mv malloclab-handout malloclab
     same "$(cd malloclab && echo allocators/* docs/* | tr ' ' '\n' | sed 's|.*/||' | tr '\n' ' ')" \
         'allocator.h descriptor.h registry mdriver.md traces.md '
     for folder in tests preload models bench; do
@@ -84,7 +86,7 @@ test_the_autolab_package_grades() {
     same "$(tar -tf malloclab.tar | head -n 1)" malloclab/
     tar -xf malloclab.tar
     has malloclab/malloclab.yml 'name: Autograded Score'
-    tar -tf malloclab/malloclab-handout.tar | grep -qx malloclab/mm.c
+    tar -tf malloclab/malloclab-handout.tar | grep -qx malloclab-handout/mm.c
     mkdir job
     cp malloclab/autograde.tar job
     cp malloclab/autograde-Makefile job/Makefile
@@ -127,8 +129,8 @@ test_every_form_holds_the_same_files() {
     cmp a.zip again.zip
     unzip -q a.zip -d unzipped
     tar -xf a.tar
-    diff -r unzipped/malloclab folder
-    diff -r malloclab folder
+    diff -r unzipped/malloclab-handout folder
+    diff -r malloclab-handout folder
 }
 
 test_bad_requests_write_nothing() {
