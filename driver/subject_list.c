@@ -78,11 +78,16 @@ bool subjects_add_file(struct subjects *subjects, const char *path, struct error
     return true;
 }
 
+/* Ours is found by its bare name, since few know where an installed copy keeps it. */
 bool subjects_add_library(struct subjects *subjects, const char *path, struct error *error) {
-    if (!can_read(path, error))
-        return false;
-    add(subjects, SUBJECT_LIBRARY, path_name(path), xstrdup(path));
-    return true;
+    bool ours = strcmp(path, "libmlab.so") == 0 && !is_file(path);
+    char *found = ours ? home_path_shown("build/libmlab.so") : xstrdup(path);
+    bool ok = can_read(found, error);
+    if (ok)
+        add(subjects, SUBJECT_LIBRARY, path_name(path), found);
+    else
+        free(found);
+    return ok;
 }
 
 void subjects_add_floor(struct subjects *subjects) {

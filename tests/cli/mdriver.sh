@@ -314,3 +314,10 @@ test_a_missing_file_is_named_once() {
     run 2 mdriver --mm absent.c
     has err "mdriver: --mm absent.c: No such file"
 }
+
+test_our_library_is_found_by_its_name() {
+    not_sanitized
+    [ -f "$ROOT/build/libmlab.so" ] || skip "libmlab.so is not built here"
+    run 0 mdriver --lib libmlab.so --json --ops 'a 0 1'
+    json_is runs.0.allocator libmlab.so
+}
