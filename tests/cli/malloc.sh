@@ -3,12 +3,16 @@
 FIXTURES=$ROOT/tests/fixtures/malloc
 LIBRARY=$ROOT/build/libmlab.so
 
-need_library() { [ -f "$LIBRARY" ] || skip "needs Linux"; }
+# The loader splits LD_PRELOAD at spaces, which the project's path may have. So it gets ./ours.so.
+need_library() {
+    [ -f "$LIBRARY" ] || skip "needs Linux"
+    ln -sf "$LIBRARY" ours.so
+}
 
 # A library that is built for one libc cannot enter the programs of another.
 need_same_libc() {
     need_library
-    LD_PRELOAD=$LIBRARY sh -c : 2>err && [ ! -s err ] || skip "needs programs of this libc"
+    LD_PRELOAD=./ours.so sh -c : 2>err && [ ! -s err ] || skip "needs programs of this libc"
 }
 
 # build NAME [FLAG...]: makes ./NAME from its fixture.
@@ -60,7 +64,7 @@ aborts() {
     message="$1(POINTER): $2"
     shift 2
     ulimit -c 0
-    run 134 env LD_PRELOAD="$LIBRARY" ./misuse "$@"
+    run 134 env LD_PRELOAD=./ours.so ./misuse "$@"
     same "$(sed -n "1s/$(cat out)/POINTER/p" err)" "libmlab: $message"
 }
 
