@@ -146,9 +146,9 @@ test_node_prints_the_same() { matches_libc node; }
 test_run_passes_on_input_output_and_status() {
     need_same_libc
     echo hello >in
-    run 7 mlab run sh -c 'cat; echo "$LD_PRELOAD" >&2; exit 7' <in
+    run 7 mlab run sh -c 'cat; cp "${LD_PRELOAD%%:*}" loaded; exit 7' <in
     same "$(cat out)" hello
-    has err build/libmlab.so
+    cmp loaded "$LIBRARY"
     run 143 mlab run -- sh -c 'kill $$'
 }
 
