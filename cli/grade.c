@@ -100,6 +100,7 @@ static enum status grade_class(struct grading *grading, const char *directory) {
         return complain(&error);
     sheet_sort(&grading->roster);
     print_sheet(stdout, grading, grading->json, grading->csv);
+    fflush(stdout); /* so that the warning is the last thing seen */
     warn_of_ungraded(&grading->roster);
     if (grading->batch.out &&
         !(save_sheet(grading, true, &error) && save_sheet(grading, false, &error)))

@@ -207,6 +207,13 @@ bool window_open(struct window *window, uint16_t port, struct error *error) {
     return true;
 }
 
+void window_close(struct window *window) {
+    server_close(&window->server);
+    free(window->mdriver);
+    free(window->report);
+    free(window->temporary);
+}
+
 void window_serve(struct window *window) {
     for (;;) {
         bool busy = window->task.state == TASK_RUNNING;

@@ -29,6 +29,9 @@ struct window {
 
 bool window_open(struct window *window, uint16_t port, struct error *error);
 
+/* For a window that will not be served after all. */
+void window_close(struct window *window);
+
 /* Until a signal ends the program. */
 _Noreturn void window_serve(struct window *window);
 
