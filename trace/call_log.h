@@ -10,7 +10,7 @@
 
 struct call_log_header {
     _Atomic uint64_t entries; /* raised after an entry is whole, so a kill leaves no half */
-    int32_t stopped_by; /* the errno that kept the log from growing, or 0 */
+    int32_t stopped_by;       /* the errno that kept the log from growing, or 0 */
     char program[52];
 };
 

@@ -18,8 +18,8 @@
 
 /* Not every libc declares these. */
 void *pvalloc(size_t size); /* NOLINT(readability-redundant-declaration) */
-void free_sized(void *block, size_t size);
-void free_aligned_sized(void *block, size_t alignment, size_t size);
+void free_sized(void *ptr, size_t size);
+void free_aligned_sized(void *ptr, size_t alignment, size_t size);
 
 static struct {
     void *(*malloc)(size_t);
@@ -104,8 +104,8 @@ EXPORT void *malloc(size_t size) {
     return leave(enter() ? real.malloc(size) : early_malloc(size), size);
 }
 
-EXPORT void *calloc(size_t count, size_t size) {
-    return leave(enter() ? real.calloc(count, size) : early_malloc(count * size), count * size);
+EXPORT void *calloc(size_t nmemb, size_t size) {
+    return leave(enter() ? real.calloc(nmemb, size) : early_malloc(nmemb * size), nmemb * size);
 }
 
 EXPORT void *aligned_alloc(size_t alignment, size_t size) {
@@ -124,43 +124,43 @@ EXPORT void *pvalloc(size_t size) {
     return leave(enter() && real.pvalloc ? real.pvalloc(size) : NULL, size);
 }
 
-EXPORT int posix_memalign(void **block, size_t alignment, size_t size) {
-    int failure = enter() ? real.posix_memalign(block, alignment, size) : ENOMEM;
-    leave(failure ? NULL : *block, size);
+EXPORT int posix_memalign(void **memptr, size_t alignment, size_t size) {
+    int failure = enter() ? real.posix_memalign(memptr, alignment, size) : ENOMEM;
+    leave(failure ? NULL : *memptr, size);
     return failure;
 }
 
-EXPORT void free(void *block) {
-    if (!block || is_early(block))
+EXPORT void free(void *ptr) {
+    if (!ptr || is_early(ptr))
         return;
     if (enter()) {
-        record(block, CALL_FREE);
-        real.free(block);
+        record(ptr, CALL_FREE);
+        real.free(ptr);
     }
     depth--;
 }
 
-EXPORT void free_sized(void *block, size_t size) {
+EXPORT void free_sized(void *ptr, size_t size) {
     (void)size;
-    free(block);
+    free(ptr);
 }
 
-EXPORT void free_aligned_sized(void *block, size_t alignment, size_t size) {
+EXPORT void free_aligned_sized(void *ptr, size_t alignment, size_t size) {
     (void)alignment, (void)size;
-    free(block);
+    free(ptr);
 }
 
-static void *realloc_early(const char *block, size_t size) {
-    size_t most = (size_t)(early_heap + sizeof early_heap - block);
+static void *realloc_early(const char *ptr, size_t size) {
+    size_t most = (size_t)(early_heap + sizeof early_heap - ptr);
     void *moved = malloc(size);
-    return moved ? memmove(moved, block, size < most ? size : most) : NULL;
+    return moved ? memmove(moved, ptr, size < most ? size : most) : NULL;
 }
 
-static void *realloc_and_record(void *block, size_t size) {
+static void *realloc_and_record(void *ptr, size_t size) {
     if (depth > 1 || !log_lock())
-        return real.realloc(block, size);
-    uintptr_t old = (uintptr_t)block;
-    void *result = real.realloc(block, size);
+        return real.realloc(ptr, size);
+    uintptr_t old = (uintptr_t)ptr;
+    void *result = real.realloc(ptr, size);
     if (old && (result || size == 0))
         log_append(old, result ? CALL_REALLOC : CALL_FREE);
     if (result)
@@ -169,18 +169,18 @@ static void *realloc_and_record(void *block, size_t size) {
     return result;
 }
 
-EXPORT void *realloc(void *block, size_t size) {
-    if (is_early(block))
-        return realloc_early(block, size);
-    void *result = enter() ? realloc_and_record(block, size) : early_malloc(size);
+EXPORT void *realloc(void *ptr, size_t size) {
+    if (is_early(ptr))
+        return realloc_early(ptr, size);
+    void *result = enter() ? realloc_and_record(ptr, size) : early_malloc(size);
     depth--;
     return result;
 }
 
-EXPORT void *reallocarray(void *block, size_t count, size_t size) {
-    if (size && count > SIZE_MAX / size) {
+EXPORT void *reallocarray(void *ptr, size_t nmemb, size_t size) {
+    if (size && nmemb > SIZE_MAX / size) {
         errno = ENOMEM;
         return NULL;
     }
-    return realloc(block, count * size); /* NOLINT(clang-analyzer-optin.portability.UnixAPI) */
+    return realloc(ptr, nmemb * size); /* NOLINT(clang-analyzer-optin.portability.UnixAPI) */
 }
