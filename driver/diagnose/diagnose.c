@@ -65,10 +65,6 @@ static bool borrow_repro(const struct failures *all, size_t index) {
     return false;
 }
 
-static bool is_test_like_earlier(const struct failures *all, size_t index) {
-    return all->items[index]->test && earlier_with_same_cause(all, index);
-}
-
 static void investigate(struct subject *subject, struct failure *failure, bool shrinking) {
     const struct settings *settings = &failure->settings;
     bool same = blame(subject, failure, failure->trace, in_seconds(BLAME_SECONDS, settings));
@@ -98,8 +94,9 @@ static void diagnose_failures(struct run *run, const struct failures *all) {
     for (size_t i = 0; i < all->count; i++) {
         struct failure *failure = all->items[i];
         double start = clock_now();
-        if (is_replayable(failure) && !borrow_repro(all, i) && !is_test_like_earlier(all, i)) {
-            investigate(run->subject, failure, shrunk++ < MOST_SHRUNK);
+        if (is_replayable(failure) && !borrow_repro(all, i)) {
+            /* A contract test is so short that shrinking it costs next to nothing. */
+            investigate(run->subject, failure, failure->test || shrunk++ < MOST_SHRUNK);
         } else if (is_replayable(failure) && further > 0) {
             blame(run->subject, failure, failure->trace, in_seconds(further, &failure->settings));
             further -= clock_now() - start;
