@@ -81,13 +81,12 @@ static bool save_sheet(const struct grading *grading, bool json, struct error *e
     return opened && outfile_commit(&out, error);
 }
 
-/* A full disk gives every row a 0, which must not be taken for the students' doing. */
 static void warn_of_ungraded(const struct roster *roster) {
     size_t count = 0;
     for (size_t i = 0; i < roster->count; i++)
         count += roster->items[i].mark.kind && strcmp(roster->items[i].mark.kind, "driver") == 0;
     if (count > 0)
-        say("the driver itself failed on %zu of %zu, so a 0 there may be this machine's fault. "
+        say("the driver itself failed on %zu of %zu, which may be this machine's fault. "
             "The same command tries them again",
             count, roster->count);
 }

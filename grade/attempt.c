@@ -1,6 +1,7 @@
 #include "grade/attempt.h"
 
 #include <fcntl.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -119,7 +120,11 @@ struct mark attempt_mark(const struct attempt *attempt, const struct terms *term
     char *path = part_path(attempt->stem, PART_JSON);
     bool read = mark_read(path, attempt->submission->source, terms->rubric->count_hidden, &mark);
     free(path);
-    return read ? mark : mark_of_failure("driver", last_complaint(attempt));
+    if (read)
+        return mark;
+    mark = mark_of_failure("driver", last_complaint(attempt));
+    mark.score = mark.public_score = NAN; /* the machine's fault, such as a full disk, is no 0 */
+    return mark;
 }
 
 void attempt_end(struct attempt *attempt) {

@@ -139,6 +139,13 @@ test_one_submission_never_harms_another() {
     has err 'the driver itself failed on 1 of 7'
 }
 
+test_the_machines_fault_is_no_score_of_0() {
+    set_up
+    cp "$SOUND" class/good.c
+    grade 1 --json --heap 4000000T
+    same "$(field good failure) $(field good score)" 'driver null'
+}
+
 test_a_hog_runs_out_of_memory() {
     not_sanitized
     set_up
