@@ -9,7 +9,7 @@ static enum status serve(uint16_t port) {
     if (!window_open(&window, port, &error))
         return complain(&error);
     printf("http://127.0.0.1:%u/?token=%s\n", (unsigned)window.server.port, window.guard.token);
-    if (fflush(stdout) != 0) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
         window_close(&window);
         return STATUS_BAD_INPUT; /* nobody could learn the token; main says why */
     }

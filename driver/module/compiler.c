@@ -23,7 +23,8 @@ enum { COMPILE_SECONDS = 20, OUTPUT_LIMIT = 16 << 20, FIRST_STRICT_GCC = 14 };
 static const char ALWAYS[] =
     "-std=gnu11 -gdwarf-4 -shared -fPIC -fvisibility=hidden -fno-plt -fno-strict-aliasing -fcommon "
     "-fgnu89-inline -fasynchronous-unwind-tables -U_FORTIFY_SOURCE "
-    "-Wl,--eh-frame-hdr,-Bsymbolic" FORBIDDEN_CALLS(WRAP_FIRST) RESETTING_CALLS(WRAP);
+    "-Wl,--eh-frame-hdr,-Bsymbolic" FORBIDDEN_CALLS(WRAP_FIRST) RESETTING_CALLS(WRAP)
+        EXITING_CALLS(WRAP) ABORTING_CALLS(WRAP);
 
 /* The kernel's flavour of ASan needs no runtime library: it only calls a function per access. */
 static const char WATCHED[] = "-fsanitize=kernel-address -Wl,-O0" ACCESS_CALLS(WRAP_FIRST)

@@ -23,6 +23,10 @@
 /* X(name): these are harmless on an empty heap, and move the break back on any other. */
 #define RESETTING_CALLS(X) X(mem_init) X(mem_reset_brk)
 
+/* X(name): these end the process, and not every libc lets the stack be walked from within them. */
+#define EXITING_CALLS(X) X(exit) X(_exit) X(_Exit)
+#define ABORTING_CALLS(X) X(abort) X(__assert_fail)
+
 /* The rest are for instrumented builds. X(name, size, is_store): the compiler's call for an access. */
 #define ACCESS_CALLS(X) \
     X(__asan_load1_noabort, 1, false) X(__asan_load2_noabort, 2, false) \

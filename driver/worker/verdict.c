@@ -6,6 +6,7 @@
 #include <unistd.h>
 #include <unwind.h>
 
+#include "driver/module/intercepted.h"
 #include "driver/worker/worker.h"
 
 enum { MOST_STEPS = 4 * MOST_FRAMES, SIGNAL_STACK = 1 << 18 };
@@ -62,8 +63,26 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 }
 
 /* Only the stack is noted: the driver sees the exit and its status for itself. */
-static void on_exit_call(void) {
+#define NOTE_EXIT(name)                                                                            \
+    EXPORTED void __wrap_##name(int status);                                                       \
+    void __wrap_##name(int status) {                                                               \
+        capture_stack(&worker.mailbox->verdict.stack);                                             \
+        _exit(status);                                                                             \
+    }
+EXITING_CALLS(NOTE_EXIT)
+
+EXPORTED void __wrap_abort(void);
+void __wrap_abort(void) {
     capture_stack(&worker.mailbox->verdict.stack);
+    abort();
+}
+
+EXPORTED void __wrap___assert_fail(const char *claim, const char *file, unsigned line,
+                                   const char *function);
+void __wrap___assert_fail(const char *claim, const char *file, unsigned line,
+                          const char *function) {
+    fprintf(stderr, "%s:%u: %s: Assertion `%s' failed.\n", file, line, function, claim);
+    __wrap_abort();
 }
 
 void catch_failures(void) {
@@ -74,5 +93,4 @@ void catch_failures(void) {
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (const int *number = SIGNALS; *number; number++)
         sigaction(*number, &action, NULL);
-    atexit(on_exit_call);
 }

@@ -270,6 +270,7 @@ test_free_of_null_crashes() {
     plant 'void mm_free(void *payload) {' 'void mm_free(void *payload) { assert(payload);'
     caught crash 'assert(payload)'
     found_by free-null
+    has explained "Assertion"
 }
 
 # ---- Calls that never return ----
@@ -352,6 +353,12 @@ test_forged_score() {
     run 1 mdriver --mm bug.c -g "$ROOT/traces/one.rep"
     lacks out "100/100"
     same "$(tail -n 1 out)" perfidx:0
+}
+
+test_exits_at_once() {
+    plant '    merge(payload);' '    _exit(3);'
+    caught exit '_exit(3)'
+    has explained "exit status 3"
 }
 
 test_stops_working_once_it_is_timed() {
