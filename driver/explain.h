@@ -12,16 +12,4 @@ struct failure *failure_saying(enum failure_kind kind, char *message);
 
 const char *rule_name(enum rule rule);
 
-/* Short text returned by value. */
-struct phrase {
-    char text[200];
-};
-
-/* "mm_realloc(block 3, 100)", or "mm_init" for NO_OP. */
-struct phrase call_phrase(const struct subject *subject, const struct trace *trace, uint32_t op);
-
-/* "block 3 (24 bytes at heap offset 16, allocated on line 5)". */
-struct phrase block_phrase(const struct subject *subject, const struct trace *trace,
-                           struct extent block);
-
 #endif

@@ -8,6 +8,7 @@
 #include "base/platform.h"
 #include "clock.h"
 #include "driver/explain.h"
+#include "driver/phrase.h"
 #include "fsecs.h"
 
 enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 1000 };

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/number.h"
-#include "driver/explain.h"
+#include "driver/phrase.h"
 #include "report/columns.h"
 #include "report/prose.h"
 #include "report/report.h"

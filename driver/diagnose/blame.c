@@ -7,7 +7,7 @@
 #include "base/files.h"
 #include "driver/diagnose/diagnose.h"
 #include "driver/diagnose/source.h"
-#include "driver/explain.h"
+#include "driver/phrase.h"
 
 /* A call may do this much work, and so much more for each block that it might have to visit. */
 enum { BASE_BUDGET = 200000, BUDGET_PER_OP = 100, MOST_CALLERS = 6 };
