@@ -78,6 +78,13 @@ void json_put_string(struct json_writer *json, const char *key, const char *text
         fputs("null", json->out);
 }
 
+void json_put_strings(struct json_writer *json, const char *key, const struct strings *list) {
+    json_begin_array(json, key);
+    for (size_t i = 0; i < list->count; i++)
+        json_put_string(json, NULL, list->items[i]);
+    json_end_array(json);
+}
+
 void json_put_count(struct json_writer *json, const char *key, uint64_t value) {
     begin_value(json, key);
     fprintf(json->out, "%" PRIu64, value);

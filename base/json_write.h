@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "base/memory.h"
+
 struct json_writer {
     FILE *out;
     int indented; /* containers down to this depth put each member on a line; 0 for none */
@@ -21,6 +23,7 @@ void json_end_array(struct json_writer *json);
 /* NULL gives null. Bytes that are not UTF-8 become U+FFFD. <, > and & are escaped too, so that
  * the output can stand inside an HTML script element. */
 void json_put_string(struct json_writer *json, const char *key, const char *text);
+void json_put_strings(struct json_writer *json, const char *key, const struct strings *list);
 
 void json_put_count(struct json_writer *json, const char *key, uint64_t value);
 void json_put_integer(struct json_writer *json, const char *key, int64_t value);

@@ -72,6 +72,16 @@ static int compare_strings(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+char *strings_join(const struct strings *list, const char *separator) {
+    char *text;
+    size_t length;
+    FILE *out = xmemstream(&text, &length);
+    for (size_t i = 0; i < list->count; i++)
+        fprintf(out, "%s%s", i ? separator : "", list->items[i]);
+    fclose(out);
+    return text;
+}
+
 void strings_sort(struct strings *list) {
     if (list->count)
         qsort(list->items, list->count, sizeof(char *), compare_strings);

@@ -40,6 +40,9 @@ void strings_add(struct strings *list, const char *format, ...) PRINTF_LIKE(2);
 /* Adds each piece of `text` between any of the `separators`. Empty pieces are dropped. */
 void strings_split(struct strings *list, const char *text, const char *separators);
 
+/* The items with `separator` between them, to be freed. */
+char *strings_join(const struct strings *list, const char *separator);
+
 void strings_sort(struct strings *list);
 void strings_free(struct strings *list);
 

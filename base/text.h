@@ -8,6 +8,10 @@
 
 #include "base/error.h"
 
+static inline bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 

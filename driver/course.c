@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "base/text.h"
 
 enum { LARGEST_ALIGNMENT = 4096, LARGEST_RATIO = 50 };
 
@@ -18,10 +19,6 @@ const char *const KOPS_MEAN_NAMES[] = {"total", "harmonic", "geometric", NULL};
 const char *const WEIGHT_NAMES[] = {"none", "both", "util", "speed", NULL};
 
 /* ---- Values ---- */
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
 
 /* The index of `word` in a list that NULL ends, or -1. */
 static int choice(const char *word, const char *const *choices) {

@@ -57,8 +57,8 @@ bool course_choose(const char *name_or_path, bool with_traces, struct course *co
  */
 void course_score_by_cost(struct course *course);
 
-/* Writes a file that reads back as the same course, if its texts are writable. */
-void course_write(const struct course *course, FILE *out);
+/* A file's text, to be freed, that reads back as the same course if its texts are writable. */
+char *course_text(const struct course *course);
 bool course_can_write(const char *text);
 
 void course_drop_traces(struct course *course);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "driver/course.h"
 
 bool course_can_write(const char *text) {
@@ -34,7 +35,10 @@ static void write_scoring(const struct course *course, FILE *out) {
     fprintf(out, "partial-credit %s\n", course->partial_credit ? "yes" : "no");
 }
 
-void course_write(const struct course *course, FILE *out) {
+char *course_text(const struct course *course) {
+    char *text;
+    size_t length;
+    FILE *out = xmemstream(&text, &length);
     if (course->name && course_can_write(course->name))
         write_text(out, "name", course->name, "");
     write_limits(course, out);
@@ -45,4 +49,6 @@ void course_write(const struct course *course, FILE *out) {
         const struct course_trace *trace = &course->traces[i];
         write_text(out, "trace", trace->name, trace->weighted ? WEIGHT_NAMES[trace->weight] : "");
     }
+    fclose(out);
+    return text;
 }

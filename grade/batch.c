@@ -48,7 +48,7 @@ static bool write_course(struct batch *batch) {
         bool absolute = name[0] == '/' || !here;
         strings_add(&paths, "%s%s%s", absolute ? "" : here, absolute ? "" : "/", name);
     }
-    char *text = rubric_course_text(batch->terms.rubric, NULL, &paths, batch->error);
+    char *text = rubric_course_text(batch->terms.rubric, &paths, batch->error);
     bool ok = text && (batch->terms.course_path = scratch_path("course", batch->error)) &&
               write_file(batch->terms.course_path, text, strlen(text), batch->error);
     batch->slot = fingerprint_text(0, ok ? text : "");

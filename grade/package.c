@@ -77,7 +77,7 @@ static bool add_course(struct bundle *bundle, const struct rubric *rubric, struc
                  : bundle_add_file(bundle, name, path, error);
         free(name);
     }
-    char *text = ok ? rubric_course_text(rubric, NULL, &names, error) : NULL;
+    char *text = ok ? rubric_course_text(rubric, &names, error) : NULL;
     if (text)
         bundle_add_text(bundle, PACKAGE_FOLDER "courses/default.course", text, MODE_FILE);
     strings_free(&names);
@@ -91,8 +91,9 @@ static void put_grading_options(FILE *out, const struct rubric *rubric) {
     rubric_add_options(rubric, &options);
     if (rubric->count_hidden)
         strings_add(&options, "--count-hidden");
-    for (size_t i = 0; i < options.count; i++)
-        fprintf(out, "%s%s", i ? " " : "", options.items[i]);
+    char *text = strings_join(&options, " ");
+    fputs(text, out);
+    free(text);
     strings_free(&options);
 }
 

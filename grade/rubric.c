@@ -44,8 +44,8 @@ void rubric_free(struct rubric *rubric) {
     course_free(&rubric->course);
 }
 
-char *rubric_course_text(const struct rubric *rubric, const char *directory,
-                         const struct strings *names, struct error *error) {
+char *rubric_course_text(const struct rubric *rubric, const struct strings *names,
+                         struct error *error) {
     for (size_t i = 0; i < names->count; i++) {
         if (!course_can_write(names->items[i])) {
             error_set(error, "a course cannot list '%s'; rename it", names->items[i]);
@@ -54,17 +54,13 @@ char *rubric_course_text(const struct rubric *rubric, const char *directory,
     }
     struct course course = rubric->course;
     course.name = xstrdup(course.name ? course.name : "malloclab");
-    course.directory = directory ? xstrdup(directory) : NULL;
+    course.directory = NULL;
     course.trace_count = names->count;
     course.traces = xcalloc(names->count, sizeof *course.traces);
     for (size_t i = 0; i < names->count; i++)
         course.traces[i] =
             (struct course_trace){xstrdup(names->items[i]), true, rubric->suite.traces[i].weight};
-    char *text;
-    size_t length;
-    FILE *out = xmemstream(&text, &length);
-    course_write(&course, out);
-    fclose(out);
+    char *text = course_text(&course);
     course_free(&course);
     return text;
 }

@@ -35,9 +35,9 @@ extern const struct rubric USUAL_RUBRIC;
 bool rubric_open(struct rubric *rubric, struct error *error);
 void rubric_free(struct rubric *rubric);
 
-/* The course as a file, with the traces in `directory` under the `names` given, one for each. */
-char *rubric_course_text(const struct rubric *rubric, const char *directory,
-                         const struct strings *names, struct error *error);
+/* The course as a file, with the traces under the `names` given, one for each. */
+char *rubric_course_text(const struct rubric *rubric, const struct strings *names,
+                         struct error *error);
 
 /* Adds the options, the same for mdriver as for `mlab grade`, that a course's file cannot hold. */
 void rubric_add_options(const struct rubric *rubric, struct strings *command);

@@ -126,10 +126,7 @@ void put_changes_json(struct json_writer *json, const char *key, const struct ch
     json_begin_object(json, key);
     json_put_string(json, "file", changes->path);
     json_put_bool(json, "same_machine", changes->same_machine);
-    json_begin_array(json, "notes");
-    for (size_t i = 0; i < changes->notes.count; i++)
-        json_put_string(json, NULL, changes->notes.items[i]);
-    json_end_array(json);
+    json_put_strings(json, "notes", &changes->notes);
     json_begin_array(json, "runs");
     for (size_t i = 0; i < changes->run_count; i++)
         put_run(json, &changes->runs[i]);

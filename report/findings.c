@@ -58,21 +58,19 @@ static void print_repro(FILE *out, const struct failure *failure) {
 }
 
 static void print_others(FILE *out, const struct failures *all, const struct failure *cause) {
-    char *names = xstrdup("");
+    struct strings named = {0};
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) {
         const struct failure *failure = all->items[i];
-        if (failure->same_as != cause || !failure->trace || count++ >= MOST_NAMED)
-            continue;
-        char *longer =
-            xformat("%s%s%s", names, count > 1 ? ", " : "", path_name(failure->trace->name));
-        free(names);
-        names = longer;
+        if (failure->same_as == cause && failure->trace && count++ < MOST_NAMED)
+            strings_add(&named, "%s", path_name(failure->trace->name));
     }
+    char *names = strings_join(&named, ", ");
     if (count > 0)
         print_prose(out, "  ", "\n%zu more fail%s in the same way or at the same line: %s%s", count,
                     count == 1 ? "s" : "", names, count > MOST_NAMED ? ", ..." : "");
     free(names);
+    strings_free(&named);
 }
 
 static void print_failure(FILE *out, const struct run *run, const struct failure *failure) {

@@ -8,13 +8,6 @@
 
 enum { FORMAT_VERSION = 1 };
 
-static void put_strings(struct json_writer *json, const char *key, const struct strings *list) {
-    json_begin_array(json, key);
-    for (size_t i = 0; i < list->count; i++)
-        json_put_string(json, NULL, list->items[i]);
-    json_end_array(json);
-}
-
 static void put_count_or_null(struct json_writer *json, const char *key, uint64_t count,
                               bool known) {
     if (known)
@@ -60,10 +53,10 @@ static void put_failure(struct json_writer *json, const char *key, const struct 
     json_put_string(json, "function", failure->culprit.function);
     json_put_string(json, "code", failure->culprit.text);
     json_put_string(json, "blame", failure->culprit.deed);
-    put_strings(json, "callers", &failure->culprit.called);
-    put_strings(json, "notes", &failure->notes);
+    json_put_strings(json, "callers", &failure->culprit.called);
+    json_put_strings(json, "notes", &failure->notes);
     if (failure->repro.count > 0)
-        put_strings(json, "repro", &failure->repro);
+        json_put_strings(json, "repro", &failure->repro);
     else
         json_put_null(json, "repro");
     json_put_string(json, "rerun", failure->rerun);
@@ -161,10 +154,10 @@ static void put_run(struct json_writer *json, const struct run *run) {
     json_put_count(json, "bits", subject->m32 ? 32 : 8 * sizeof(void *));
     put_totals(json, run);
     put_holdout(json, run);
-    put_strings(json, "contract_passed", &run->passed);
+    json_put_strings(json, "contract_passed", &run->passed);
     put_failures(json, "failures", &run->failures);
     put_failures(json, "advice", &run->advice);
-    put_strings(json, "notes", &run->notes);
+    json_put_strings(json, "notes", &run->notes);
     json_begin_array(json, "traces");
     for (const struct trace_result *result = run->traces; result->trace; result++)
         put_trace(json, result);
@@ -185,8 +178,12 @@ void put_results_members(struct json_writer *json, const struct results *results
     json_end_array(json);
 }
 
-void put_results_json(struct json_writer *json, const char *key, const struct results *results) {
-    json_begin_object(json, key);
-    put_results_members(json, results);
-    json_end_object(json);
+char *results_json_text(const struct results *results, size_t *length) {
+    char *text;
+    struct json_writer json = {.out = xmemstream(&text, length)};
+    json_begin_object(&json, NULL);
+    put_results_members(&json, results);
+    json_end_object(&json);
+    fclose(json.out);
+    return text;
 }

@@ -99,11 +99,8 @@ static void show_changes(FILE *out, struct json_writer *json, const struct resul
                          const struct presentation *presentation) {
     if (!presentation->baseline.path)
         return;
-    char *text;
     size_t length;
-    FILE *copy = xmemstream(&text, &length);
-    put_results_json(&(struct json_writer){.out = copy}, NULL, results);
-    fclose(copy);
+    char *text = results_json_text(results, &length);
     struct json now;
     json_parse(text, length, "results", &now, &(struct error){{0}});
     struct changes changes = changes_find(&presentation->baseline, &now);

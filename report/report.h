@@ -50,7 +50,7 @@ void print_autolab_figures(FILE *out, double score, double kops, double util);
 void print_autolab_line(FILE *out, const struct run *run);
 
 /* json.c and csv.c */
-void put_results_json(struct json_writer *json, const char *key, const struct results *results);
+char *results_json_text(const struct results *results, size_t *length); /* to be freed */
 void put_results_members(struct json_writer *json, const struct results *results);
 void print_csv(FILE *out, const struct results *results);
 

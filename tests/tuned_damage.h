@@ -3,6 +3,7 @@
 #ifndef TESTS_TUNED_DAMAGE_H
 #define TESTS_TUNED_DAMAGE_H
 
+#include "tests/bit_flips.h"
 #include "tests/check.h"
 
 enum { HEAP_LIMIT = 16 << 20, BLOCKS = 8 };
@@ -99,14 +100,7 @@ static void damage_the_cache(void) {
 static void flip_a_bit_of_each_byte(void) {
     start();
     struct rng rng = {1};
-    size_t faults = 0;
-    uint8_t *heap = mem_heap_lo();
-    for (size_t i = 0; i < mem_heapsize(); i++) {
-        uint8_t flip = (uint8_t)bit((size_t)rng_below(&rng, 8));
-        heap[i] ^= flip;
-        faults += subject->check() != NULL;
-        heap[i] ^= flip;
-    }
+    size_t faults = count_flips_noticed(subject, &rng);
     CHECKF(faults > 100 && !subject->check(), "%zu faults", faults);
 }
 

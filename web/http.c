@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 
 /* ---- Slices ---- */
 
@@ -24,10 +25,6 @@ static struct slice cut(struct slice *rest, char separator) {
     size_t length = found ? (size_t)(found - all.start) : all.length;
     *rest = found ? (struct slice){found + 1, all.length - length - 1} : (struct slice){0};
     return (struct slice){all.start, length};
-}
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t';
 }
 
 static struct slice trim(struct slice slice) {

@@ -92,10 +92,9 @@ static void put_subject(FILE *out, const struct subject *subject, bool for_stude
 }
 
 static void put_ops(FILE *out, const struct strings *ops) {
-    fputs(" --ops '", out);
-    for (size_t i = 0; i < ops->count; i++)
-        fprintf(out, "%s%s", i ? "; " : "", ops->items[i]);
-    fputs("'", out);
+    char *text = strings_join(ops, "; ");
+    put_option(out, "--ops", text);
+    free(text);
 }
 
 static char *command_for(const struct subject *subject, const struct failure *failure) {

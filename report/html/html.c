@@ -19,11 +19,8 @@ static void begin_data(FILE *out, const char *id) {
 
 /* Returns its length. */
 static size_t put_results(FILE *out, const struct results *results) {
-    char *text;
     size_t length;
-    struct json_writer json = {.out = xmemstream(&text, &length)};
-    put_results_json(&json, NULL, results);
-    fclose(json.out);
+    char *text = results_json_text(results, &length);
     begin_data(out, "results-data");
     fprintf(out, "%s</script>\n", text);
     free(text);

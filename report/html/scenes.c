@@ -20,12 +20,7 @@ bool scene_shows_cause(const struct scene *scene) {
 /* A contract test's shrunk trace may hold calls that no trace can, and is then left out. */
 static void add_shrunk(struct scenes *scenes, struct scene scene) {
     const struct strings *repro = &scene.failure->repro;
-    char *ops;
-    size_t length;
-    FILE *out = xmemstream(&ops, &length);
-    for (size_t i = 0; i < repro->count; i++)
-        fprintf(out, "%s;", repro->items[i]);
-    fclose(out);
+    char *ops = strings_join(repro, ";");
     struct error ignored;
     if (repro->count > 0 && suite_add_ops(&scene.shrunk, ops, &ignored)) {
         scene.trace = scene.shrunk.traces;

@@ -3,6 +3,7 @@
 #include "allocators/registry/registry.h"
 #include "base/memory.h"
 #include "base/rng.h"
+#include "tests/bit_flips.h"
 #include "tests/check.h"
 
 enum { HEAP_LIMIT = 1 << 20, BLOCKS = 8, REQUEST = 120 };
@@ -198,14 +199,7 @@ static void check_after_each_bit_flip(const char *name) {
     struct rng rng = {1};
     start(name);
     churn(&rng);
-    size_t faults = 0;
-    uint8_t *heap = mem_heap_lo();
-    for (size_t i = 0; i < mem_heapsize(); i++) {
-        uint8_t flip = (uint8_t)bit((size_t)rng_below(&rng, 8));
-        heap[i] ^= flip;
-        faults += subject->check() != NULL;
-        heap[i] ^= flip;
-    }
+    size_t faults = count_flips_noticed(subject, &rng);
     CHECKF(faults > 20 && !subject->check(), "%s saw %zu faults", name, faults);
 }
 

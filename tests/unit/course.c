@@ -28,11 +28,7 @@ static struct course parsed(const char *text) {
 
 /* Frees the course. */
 static char *written(struct course course) {
-    char *text;
-    size_t length;
-    FILE *out = xmemstream(&text, &length);
-    course_write(&course, out);
-    fclose(out);
+    char *text = course_text(&course);
     course_free(&course);
     return text;
 }

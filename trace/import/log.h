@@ -3,6 +3,7 @@
 #define TRACE_IMPORT_LOG_H
 
 #include "base/map.h"
+#include "base/text.h"
 #include "trace/import/import.h"
 
 struct log_process {
@@ -27,10 +28,6 @@ void log_call(struct log *log, uint64_t pid, uint64_t old, uint64_t size, uint64
 void log_lose_call(struct log *log, uint64_t line);
 
 void log_free(struct log *log);
-
-static inline bool is_blank(char c) {
-    return c == ' ' || c == '\t';
-}
 
 static inline const char *after_blanks(const char *text) {
     while (is_blank(*text))
